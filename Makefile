@@ -1,0 +1,60 @@
+# SPDX-License-Identifier: MIT
+# `make help` lists the targets. The kernel's build reads Kbuild instead.
+
+O ?= build
+override O := $(patsubst %/,%,$(O))
+KDIR ?= /lib/modules/$(shell uname -r)/build
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all lib static module run deps clean help
+
+# A sub-make on every core, unless the caller gave -j.
+parallel = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+all: $(O)/ptrtag lib
+
+lib: $(O)/libptrtag.a $(O)/libptrtag.so
+
+static:
+	@$(MAKE) STATIC=y $(O)/ptrtag
+
+module:
+	@test -f $(KDIR)/Makefile || { echo "No kernel headers in $(KDIR):" \
+		"install them (Debian: linux-headers-$$(uname -r)), or set KDIR." >&2; exit 1; }
+	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
+
+run:
+	@user/mk/need-packages build
+	@$(MAKE) $(parallel) all
+	@echo; $(O)/ptrtag probe
+	@echo; $(O)/ptrtag choose --tag-bits 3 --align 8
+	@echo; $(O)/ptrtag bench 'tag/*-10k'
+
+deps:
+	@user/mk/need-packages build test
+
+clean:
+	rm -rf $(addprefix $(O)/,obj abi guests results selftests targets ptrtag libptrtag.*)
+	rm -f kmod/*.o kmod/*.ko kmod/*.mod kmod/*.mod.c kmod/.*.cmd kmod/modules.order \
+		Module.symvers modules.order .*.cmd .module-common.o
+	@rmdir $(O) 2>/dev/null || :
+
+help:
+	@echo 'make              the command and the libraries, in O (build)'
+	@echo 'make run          install what is missing, build, probe, choose, benchmark'
+	@echo 'make lib          the libraries alone; takes CROSS_COMPILE'
+	@echo 'make static       one static ptrtag to copy to hosts; takes CROSS_COMPILE'
+	@echo 'make module       kmod/ptrtag.ko, for the kernel in KDIR'
+	@echo 'make test         install what is missing, then test here and in the guests'
+	@echo 'make test-lam     the LAM guests, which take minutes to compile'
+	@echo 'make deps         only install what make test needs'
+	@echo 'make selftests    the test programs, to copy to a test host'
+	@echo 'make guest GUEST=name PROGRAM=file [ARGS=...]   run your program in a guest'
+	@echo 'make lint         the linters and type checks'
+	@echo 'make targets [ONLY=a,b]   measure the speed targets'
+
+include user/mk/product.mk
+include user/bench/targets/targets.mk
+include selftests/tests.mk

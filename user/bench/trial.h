@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: MIT */
+/* A trial: several variants of the same work, measured against each other. */
+#ifndef PTRTAG_BENCH_TRIAL_H
+#define PTRTAG_BENCH_TRIAL_H
+
+#include "meter.h"
+#include "stats.h"
+
+#define MAX_VARIANTS 24
+
+/* One pass over the input. All variants must return the same checksum. */
+typedef uint64_t pass_fn(const void *input);
+
+struct variant {
+	const char *name;
+	pass_fn *pass; /* NULL if it cannot run here */
+	const void *input;
+	char why_not[sizeof(((struct ptrtag_verdict *)0)->reason)];
+
+	/* Results. Samples are for one pass, and there is one for each round. */
+	uint64_t passes_per_sample;
+	struct sample *samples;
+	struct sample median;
+	struct estimate ratio; /* of its time to the baseline's */
+};
+
+struct trial {
+	char name[64]; /* group/workload */
+	const char *about;
+	size_t items; /* that one pass handles */
+	size_t rounds;
+	struct variant variants[MAX_VARIANTS]; /* the first is the baseline */
+	size_t nr_variants;
+	struct block *blocks;
+	bool out_of_memory;
+};
+
+/* Zeroed memory, aligned to a cache line, that lives as long as the trial. */
+void *trial_alloc(struct trial *trial, size_t count, size_t size);
+void trial_free(struct trial *trial);
+
+void trial_add(struct trial *trial, const char *name, pass_fn *pass,
+	       const void *input);
+void trial_skip(struct trial *trial, const char *name, const char *why);
+
+typedef void progress_fn(const struct trial *trial, size_t rounds_done);
+
+/* Fails if two results differ. @progress may be NULL. */
+bool trial_run(struct trial *trial, struct meter *meter, progress_fn *progress,
+	       struct problem *problem);
+
+#endif

@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: MIT
+#include <unistd.h>
+
+#include "bench-render.h"
+#include "bench/catalogue.h"
+#include "bench/pin.h"
+#include "cli.h"
+
+#define DEFAULT_ROUNDS 21
+#define ERASE_LINE "\r\033[K"
+
+struct request {
+	const char *pattern;
+	int cpu;
+	size_t rounds;
+	bool list;
+};
+
+static size_t trials_done, nr_trials;
+
+static void show_progress(const struct trial *trial, size_t rounds_done)
+{
+	fprintf(stderr, ERASE_LINE "[%zu/%zu] %s, round %zu of %zu",
+		trials_done + 1, nr_trials, trial->name, rounds_done + 1,
+		trial->rounds);
+}
+
+static struct request parse(int argc, char **argv)
+{
+	enum { OPTION_CPU = FIRST_LONG_OPTION, OPTION_ROUNDS, OPTION_LIST };
+	static const struct option options[] = {
+		{ "cpu", required_argument, NULL, OPTION_CPU },
+		{ "rounds", required_argument, NULL, OPTION_ROUNDS },
+		{ "list", no_argument, NULL, OPTION_LIST },
+		COMMON_OPTIONS
+	};
+	struct request request = { .cpu = ANY_CPU, .rounds = DEFAULT_ROUNDS };
+	int option;
+
+	while ((option = next_option(argc, argv, options)) != -1) {
+		if (option == OPTION_CPU)
+			request.cpu = (int)number_argument("--cpu", 0, MAX_CPUS - 1);
+		else if (option == OPTION_ROUNDS)
+			request.rounds = number_argument("--rounds", MIN_ROUNDS,
+							 MAX_ROUNDS);
+		else
+			request.list = true;
+	}
+	limit_arguments(argc, argv, 1);
+	request.pattern = argv[optind] ?: "";
+	return request;
+}
+
+static void list(struct cursor cursor)
+{
+	json_t *array = json_array();
+	struct trial trial;
+
+	while (cursor_next(&cursor, &trial)) {
+		if (json_wanted)
+			json_add(array, json_pack("{ss ss}", "name", trial.name,
+						  "about", trial.about));
+		else
+			printf("%-30s %s\n", trial.name, trial.about);
+	}
+	if (json_wanted)
+		print_json(json_pack("{sO}", "workloads", array));
+	json_decref(array);
+}
+
+static void run_trial(struct trial *trial, struct meter *meter)
+{
+	bool terminal = isatty(STDERR_FILENO);
+	struct problem problem;
+	bool ok = trial_run(trial, meter, terminal ? show_progress : NULL,
+			    &problem);
+
+	if (terminal)
+		fputs(ERASE_LINE, stderr);
+	if (!ok)
+		die("%s", problem.text);
+}
+
+static void measure(struct cursor cursor, struct request request)
+{
+	struct problem problem;
+	json_t *json = NULL;
+	struct meter meter;
+	struct trial trial;
+	size_t measured = 0;
+
+	if (!pin_to_cpu(&request.cpu, &problem))
+		die("%s", problem.text);
+	meter_open(&meter, request.cpu);
+	if (json_wanted)
+		json = start_bench_json(&meter, request.cpu);
+
+	for (; cursor_next(&cursor, &trial); trial_free(&trial), trials_done++) {
+		trial.rounds = request.rounds;
+		if (!cursor_prepare(&cursor, &trial))
+			continue;
+		if (!measured++ && !json_wanted)
+			print_bench_setup(&meter, request.cpu);
+		flush_output();
+		run_trial(&trial, &meter);
+		if (json_wanted)
+			add_trial_json(json, &trial);
+		else
+			print_trial(&trial, &meter);
+	}
+
+	if (!measured)
+		die("no variant matches '%s'", request.pattern);
+	if (json_wanted)
+		print_json(json);
+	meter_close(&meter);
+}
+
+static int run(int argc, char **argv)
+{
+	struct request request = parse(argc, argv);
+	struct cursor cursor, counter;
+	struct trial trial;
+
+	if (cursor_start(&cursor, request.pattern))
+		for (counter = cursor; cursor_next(&counter, &trial);)
+			nr_trials++;
+	if (!nr_trials)
+		die("no benchmark matches '%s'; see ptrtag bench --list",
+		    request.pattern);
+
+	if (request.list)
+		list(cursor);
+	else
+		measure(cursor, request);
+	return EXIT_YES;
+}
+
+const struct command bench_command = {
+	.name = "bench",
+	.arguments = "[OPTION]... [PATTERN]",
+	.summary = "Run benchmarks, pinned to one CPU and counted by perf",
+	.help = "PATTERN is GROUP[/WORKLOAD[/VARIANT]] or WORKLOAD. Each part may have\n"
+		"wildcards, or stop at a hyphen. The baseline always runs.\n"
+		"\nOptions:\n"
+		"  --cpu N               pin to CPU N (the one it starts on)\n"
+		"  --rounds N            time each variant N times (21)\n"
+		"  --list                list the workloads, and run nothing\n"
+		"\nExample:\n"
+		"  ptrtag bench --cpu 2 'tag/*-10k'\n",
+	.run = run,
+};

@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: MIT
+#include <locale.h>
+
+#include "draw.h"
+#include "needs.h"
+#include "report/choice.h"
+#include "report/printable.h"
+#include "report/report.h"
+
+static void print_alternatives(const struct choice *choice)
+{
+	puts("\nWhat would fit:");
+	for (size_t i = 0; i < choice->nr_alternatives; i++) {
+		const struct alternative *other = &choice->alternatives[i];
+
+		printf("  %-10s with %s\n", ptrtag_kind_name(other->kind),
+		       needs_to_options(&other->needs).text);
+	}
+	puts("  a fat pointer (tag and pointer in two words), on any host");
+}
+
+static void print_choice(const struct choice *choice, const char *host)
+{
+	enum ptrtag_kind chosen = choice->scheme.kind;
+	const struct ptrtag_verdict *verdict = &choice->verdicts[chosen];
+
+	setlocale(LC_CTYPE, "");
+	printf("%s is safe on %s for %s", chosen ? ptrtag_kind_name(chosen) : "No scheme",
+	       *host ? printable(host).text : "that host",
+	       needs_to_options(&choice->needs).text);
+	if (chosen) {
+		printf(":\nit %s.\n\n", verdict->reason);
+		draw_scheme(choice->scheme, verdict->may_be_set);
+		printf("\nThe other schemes:\n");
+	} else {
+		puts(".\n");
+	}
+
+	for_each_kind(kind) {
+		verdict = &choice->verdicts[kind];
+		if (kind != chosen)
+			printf("  %-10s %s\n", ptrtag_kind_name(kind),
+			       verdict->obstacle ? verdict->reason :
+						   "also safe");
+	}
+
+	if (chosen)
+		printf("\nUp to %d tag bits fit beside the other needs.\n",
+		       choice->max_tag_bits);
+	else
+		print_alternatives(choice);
+}
+
+static json_t *layout_to_json(struct ptrtag_scheme s, uint64_t may_be_set)
+{
+	if (!s.kind)
+		return json_null();
+	return json_pack("{so si si si si si so ss}", "id", json_mask(s.id),
+			 "word_bits", s.word_bits, "tag_bits", s.tag_bits,
+			 "tag_shift", s.tag_shift, "ptr_shift", s.ptr_shift,
+			 "int_bits", s.int_bits, "kept", json_mask(s.kept),
+			 "picture", picture_of_pointer(s, may_be_set).bits);
+}
+
+static json_t *verdicts_to_json(const struct choice *choice)
+{
+	json_t *array = json_array();
+
+	for_each_kind(kind) {
+		const struct ptrtag_verdict *verdict = &choice->verdicts[kind];
+
+		json_add(array,
+			 json_pack("{ss sb ss? ss so}", "name",
+				   ptrtag_kind_name(kind), "safe",
+				   !verdict->obstacle, "obstacle",
+				   verdict->obstacle, "reason", verdict->reason,
+				   "lost", json_mask(verdict->lost)));
+	}
+	return array;
+}
+
+static json_t *alternatives_to_json(const struct choice *choice)
+{
+	json_t *array = json_array();
+
+	for (size_t i = 0; i < choice->nr_alternatives; i++) {
+		const struct alternative *other = &choice->alternatives[i];
+
+		json_add(array, json_pack("{ss so}", "scheme",
+					  ptrtag_kind_name(other->kind),
+					  "needs", needs_to_json(&other->needs)));
+	}
+	return array;
+}
+
+static json_t *choice_to_json(const struct choice *choice, const char *host)
+{
+	uint64_t may_be_set = choice->verdicts[PTRTAG_LOW_BITS].may_be_set;
+	struct ptrtag_scheme s = choice->scheme;
+	json_t *json = json_object();
+
+	json_put(json, "scheme",
+		 s.kind ? json_string(ptrtag_name(s)) : json_null());
+	json_put(json, "host", json_text(host));
+	json_put(json, "needs", needs_to_json(&choice->needs));
+	json_put(json, "may_be_set", json_mask(may_be_set));
+	json_put(json, "max_tag_bits",
+		 choice->max_tag_bits < 0 ? json_null() :
+					    json_integer(choice->max_tag_bits));
+	json_put(json, "layout", layout_to_json(s, may_be_set));
+	json_put(json, "schemes", verdicts_to_json(choice));
+	json_put(json, "would_fit", alternatives_to_json(choice));
+	return json;
+}
+
+static int run(int argc, char **argv)
+{
+	enum { OPTION_HOST = FIRST_OPTION_AFTER_NEEDS };
+	static const struct option options[] = {
+		NEEDS_OPTIONS,
+		{ "host", required_argument, NULL, OPTION_HOST },
+		COMMON_OPTIONS
+	};
+	struct ptrtag_needs needs = { 0 };
+	const char *path = NULL;
+	struct problem problem;
+	struct report report;
+	struct choice choice;
+	int option;
+
+	while ((option = next_option(argc, argv, options)) != -1) {
+		if (option != OPTION_HOST)
+			apply_need(&needs, option);
+		else if (path)
+			die("--host takes one report, and was given twice");
+		else
+			path = optarg;
+	}
+	limit_arguments(argc, argv, 0);
+
+	if (!path)
+		report_this_host(&report, false);
+	else if (!report_load(&report, path, &problem))
+		die("%s: %s", path, problem.text);
+	if (!make_choice(&choice, &report.found.facts, &needs))
+		die("word_bits is %u, not 32 or 64",
+		    report.found.facts.word_bits);
+
+	if (json_wanted)
+		print_json(choice_to_json(&choice, report.host));
+	else
+		print_choice(&choice, report.host);
+	return choice.scheme.kind ? EXIT_YES : EXIT_NO;
+}
+
+const struct command choose_command = {
+	.name = "choose",
+	.arguments = "NEEDS [--host REPORT]",
+	.summary = "Pick a safe scheme, draw it, and say why others are refused",
+	.help = NEEDS_HELP
+	"\nOptions:\n"
+	"  --host REPORT         choose for the host of a saved report; - is stdin\n"
+	"\nExample:\n"
+	"  ptrtag choose --tag-bits 16 --align 8 --host host.json\n",
+	.run = run,
+};

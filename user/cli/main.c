@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: MIT
+#include <stdio.h>
+#include <string.h>
+
+#include "cli.h"
+
+static const struct command *const commands[] = {
+	&probe_command,
+	&choose_command,
+	&bench_command,
+};
+
+static const struct command *named_command;
+
+void print_help(void)
+{
+	if (named_command) {
+		printf("Usage: ptrtag %s %s\n\n%s.\n\n%s\n", named_command->name,
+		       named_command->arguments, named_command->summary,
+		       named_command->help);
+	} else {
+		puts("Usage: ptrtag [COMMAND] [OPTION]...\n\n"
+		     "Which bits of a pointer may I use here, and why?\n\n"
+		     "Commands (probe if none is given):");
+		for_each(command, commands)
+			printf("  %-8s %s\n", (*command)->name,
+			       (*command)->summary);
+		putchar('\n');
+	}
+	puts("Every command takes:\n"
+	     "  -J, --json            print JSON\n"
+	     "  -h, --help            print its help\n"
+	     "  -V, --version         print the version\n\n"
+	     "Exit status: 0 yes, 1 no, 2 bad input or could not tell.");
+}
+
+int main(int argc, char **argv)
+{
+	if (argc < 2 || argv[1][0] == '-')
+		finish(probe_command.run(argc, argv));
+
+	for_each(command, commands)
+		if (!strcmp(argv[1], (*command)->name))
+			named_command = *command;
+	if (!named_command)
+		die("no command is called '%s'; see ptrtag --help", argv[1]);
+	finish(named_command->run(argc - 1, argv + 1));
+}

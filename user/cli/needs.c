@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: MIT
+#include <stdio.h>
+#include <string.h>
+
+#include "needs.h"
+
+static const char *const addresses_words[] = { "any", "default" };
+static const char *const doubles_words[] = { "none", "most", "all" };
+
+/* Which of the two words at @words optarg is. */
+static unsigned int either_word(const char *option, const char *const *words)
+{
+	for (unsigned int i = 0; i < 2; i++)
+		if (!strcmp(optarg, words[i]))
+			return i;
+	die("%s takes %s or %s, not '%s'", option, words[0], words[1], optarg);
+}
+
+void apply_need(struct ptrtag_needs *needs, int option)
+{
+	switch (option) {
+	case OPTION_TAG_BITS:
+		needs->tag_bits = number_argument("--tag-bits", 0, 64);
+		break;
+	case OPTION_ALIGN:
+		needs->align = number_argument("--align", 0, PTRTAG_MAX_ALIGN);
+		if (needs->align & (needs->align - 1))
+			die("--align takes a power of two, not %s", optarg);
+		break;
+	case OPTION_ADDRESSES:
+		needs->addresses = either_word("--addresses", addresses_words);
+		break;
+	case OPTION_INT_BITS:
+		needs->int_bits = number_argument("--int-bits", 0, 64);
+		break;
+	case OPTION_DOUBLES:
+		needs->doubles = PTRTAG_DOUBLES_MOST +
+				 either_word("--doubles", doubles_words + 1);
+		break;
+	case OPTION_UNTAGGED_HEAP:
+		needs->untagged_heap = true;
+		break;
+	case OPTION_HARDWARE_UNTAG:
+		needs->hardware_untag = true;
+		break;
+	case OPTION_SCANNER_SAFE:
+		needs->scanner_safe = true;
+		break;
+	}
+}
+
+struct needs_text needs_to_options(const struct ptrtag_needs *needs)
+{
+	struct needs_text out;
+	char ints[24] = "";
+
+	if (needs->int_bits)
+		snprintf(ints, sizeof(ints), " --int-bits %u", needs->int_bits);
+	snprintf(out.text, sizeof(out.text),
+		 "--tag-bits %u --align %zu%s%s%s%s%s%s%s", needs->tag_bits,
+		 needs->align ?: 1, needs->addresses ? " --addresses default" : "",
+		 ints, needs->doubles ? " --doubles " : "",
+		 needs->doubles ? doubles_words[needs->doubles] : "",
+		 needs->untagged_heap ? " --untagged-heap" : "",
+		 needs->hardware_untag ? " --hardware-untag" : "",
+		 needs->scanner_safe ? " --scanner-safe" : "");
+	return out;
+}
+
+json_t *needs_to_json(const struct ptrtag_needs *needs)
+{
+	return json_pack("{si si ss si ss sb sb sb}", "tag_bits",
+			 needs->tag_bits, "align", (int)needs->align ?: 1,
+			 "addresses", addresses_words[needs->addresses],
+			 "int_bits", needs->int_bits, "doubles",
+			 doubles_words[needs->doubles], "untagged_heap",
+			 needs->untagged_heap, "hardware_untag",
+			 needs->hardware_untag, "scanner_safe",
+			 needs->scanner_safe);
+}

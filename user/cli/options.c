@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: MIT
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cli.h"
+
+bool json_wanted;
+
+static _Noreturn void die_of_option(const char *word,
+				    const struct option *options)
+{
+	for (; options->name; options++)
+		if (optopt == options->val)
+			die("--%s takes no value", options->name);
+	if (optopt)
+		die("unknown option -%c; see --help", optopt);
+	die("unknown or ambiguous option %s; see --help", word);
+}
+
+int next_option(int argc, char **argv, const struct option *options)
+{
+	for (;;) {
+		int option = getopt_long(argc, argv, ":JhV", options, NULL);
+
+		switch (option) {
+		case 'J':
+			json_wanted = true;
+			break;
+		case 'h':
+			print_help();
+			finish(EXIT_YES);
+		case 'V':
+			puts("ptrtag " PTRTAG_VERSION);
+			finish(EXIT_YES);
+		case ':':
+			die("%s needs a value", argv[optind - 1]);
+		case '?':
+			die_of_option(argv[optind - 1], options);
+		default:
+			return option;
+		}
+	}
+}
+
+void limit_arguments(int argc, char **argv, int most)
+{
+	if (argc - optind > most)
+		die("unexpected argument '%s'; see --help", argv[optind + most]);
+}
+
+unsigned long number_argument(const char *option, unsigned long least,
+			      unsigned long most)
+{
+	char *end;
+	unsigned long value = strtoul(optarg, &end, 10);
+
+	if (!isdigit((unsigned char)*optarg) || *end || value < least ||
+	    value > most)
+		die("%s takes a whole number from %lu to %lu, not '%s'", option,
+		    least, most, optarg);
+	return value;
+}

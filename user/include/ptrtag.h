@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * ptrtag: keep data in a pointer's spare bits, safely on every host.
+ *
+ *	struct ptrtag_needs needs = { .tag_bits = 8, .align = 8 };
+ *	struct ptrtag_scheme s;
+ *	ptrtag_word w;
+ *
+ *	if (ptrtag_select(&needs, &s) < 0)
+ *		return use_fat_pointers();
+ *	if (!ptrtag_pack(s, node, 42, &w))
+ *		return -1;
+ *	assert(ptrtag_tag(s, w) == 42 && ptrtag_ptr(s, w) == node);
+ *
+ * A function that returns int gives a negative errno on failure, and sets
+ * errno. Names that end in an underscore are internal.
+ */
+#ifndef PTRTAG_H
+#define PTRTAG_H
+
+#include "ptrtag/choose.h"
+#include "ptrtag/facts.h"
+#include "ptrtag/scheme.h"
+#include "ptrtag/word.h"
+
+#define PTRTAG_VERSION "0.1.0"
+
+#endif

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: MIT */
+/* Attributes and bit helpers for the other headers. */
+#ifndef PTRTAG_BASE_H
+#define PTRTAG_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define PTRTAG_API extern "C" __attribute__((visibility("default")))
+#define PTRTAG_ZERO_ {}
+#else
+#define PTRTAG_API __attribute__((visibility("default")))
+#define PTRTAG_ZERO_ { 0 }
+#endif
+
+/* Forced, so that a constant scheme folds however large the caller is. */
+#ifdef __OPTIMIZE__
+#define PTRTAG_HELPER_ static inline __attribute__((always_inline))
+#else
+#define PTRTAG_HELPER_ static inline
+#endif
+#define PTRTAG_INLINE PTRTAG_HELPER_
+
+/* Lets the optimiser use a precondition; -DPTRTAG_DEBUG asserts it instead. */
+#ifdef PTRTAG_DEBUG
+#include <assert.h>
+#define PTRTAG_ASSUME_(condition) assert(condition)
+#else
+#define PTRTAG_ASSUME_(condition) \
+	((condition) ? (void)0 : __builtin_unreachable())
+#endif
+
+#define PTRTAG_WORD_BITS (8U * __SIZEOF_POINTER__)
+
+PTRTAG_HELPER_ uint64_t ptrtag_low_mask_(unsigned int bits)
+{
+	return bits < 64 ? (UINT64_C(1) << bits) - 1 : UINT64_MAX;
+}
+
+/* Bits needed to write @value: 0 for 0, 47 for a 47-bit address. */
+PTRTAG_HELPER_ unsigned int ptrtag_width_(uint64_t value)
+{
+	return value ? 64U - (unsigned int)__builtin_clzll(value) : 0;
+}
+
+#endif

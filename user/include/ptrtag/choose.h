@@ -1,0 +1,97 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Choosing a scheme. The inline wrappers pass on the sizes of this header's
+ * structs and the schemes that it knows, so that a newer library never picks
+ * one that this program cannot decode.
+ */
+#ifndef PTRTAG_CHOOSE_H
+#define PTRTAG_CHOOSE_H
+
+#include "facts.h"
+#include "scheme.h"
+
+#define PTRTAG_MAX_ALIGN ((size_t)1 << 30)
+
+/* Why one scheme is safe, or is not. */
+struct ptrtag_verdict {
+	uint64_t may_be_set; /* the bits that a pointer may have set */
+	uint64_t lost; /* those of them that the scheme does not keep */
+	const char *obstacle; /* the fact or need in the way; NULL if safe */
+	char reason[168]; /* one sentence, without the scheme's name */
+};
+
+struct ptrtag_abi_ {
+	uint16_t needs_size;
+	uint16_t facts_size;
+	uint32_t kinds; /* bit k is set if kind k may be chosen */
+};
+
+PTRTAG_HELPER_ struct ptrtag_abi_ ptrtag_this_abi_(void)
+{
+	struct ptrtag_abi_ abi = { sizeof(struct ptrtag_needs),
+				   sizeof(struct ptrtag_facts),
+				   (2U << PTRTAG_LAST_KIND) - 2 };
+
+	return abi;
+}
+
+PTRTAG_API int ptrtag_select_(const struct ptrtag_needs *needs,
+			      struct ptrtag_scheme *s, struct ptrtag_abi_ abi);
+PTRTAG_API int ptrtag_choose_(const struct ptrtag_facts *facts,
+			      const struct ptrtag_needs *needs,
+			      struct ptrtag_scheme *s, struct ptrtag_abi_ abi);
+PTRTAG_API int ptrtag_explain_(const struct ptrtag_facts *facts,
+			       const struct ptrtag_needs *needs,
+			       enum ptrtag_kind kind,
+			       struct ptrtag_verdict *verdict,
+			       struct ptrtag_abi_ abi);
+
+/*
+ * Detects this process, then chooses. PTRTAG_SCHEME=name in the environment
+ * asks for that scheme instead, and gets it only if it is safe.
+ *
+ * -ERANGE: no scheme is safe, or the one named is not.
+ * -EINVAL: a need is out of range, or no scheme has that name.
+ * -E2BIG: a need is set that this library is too old to know.
+ */
+PTRTAG_INLINE int ptrtag_select(const struct ptrtag_needs *needs,
+				struct ptrtag_scheme *s)
+{
+	return ptrtag_select_(needs, s, ptrtag_this_abi_());
+}
+
+/*
+ * The first scheme that is safe under @facts. It is pure: it reads neither the
+ * machine nor the environment. Errors are those of ptrtag_select().
+ */
+PTRTAG_INLINE int ptrtag_choose(const struct ptrtag_facts *facts,
+				const struct ptrtag_needs *needs,
+				struct ptrtag_scheme *s)
+{
+	return ptrtag_choose_(facts, needs, s, ptrtag_this_abi_());
+}
+
+/* Returns 0 if @kind is safe and -ERANGE if not; @verdict says why. */
+PTRTAG_INLINE int ptrtag_explain(const struct ptrtag_facts *facts,
+				 const struct ptrtag_needs *needs,
+				 enum ptrtag_kind kind,
+				 struct ptrtag_verdict *verdict)
+{
+	return ptrtag_explain_(facts, needs, kind, verdict, ptrtag_this_abi_());
+}
+
+/* The most tag bits that any scheme gives beside the other needs. */
+PTRTAG_INLINE int ptrtag_max_tag_bits(const struct ptrtag_facts *facts,
+				      const struct ptrtag_needs *needs)
+{
+	struct ptrtag_needs trial = *needs;
+	struct ptrtag_scheme s;
+	int err;
+
+	trial.tag_bits = 64;
+	while ((err = ptrtag_choose(facts, &trial, &s)) && trial.tag_bits)
+		trial.tag_bits--;
+	return err ? err : (int)trial.tag_bits;
+}
+
+#endif

@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: MIT
+#include <sys/auxv.h>
+
+#include "tagged-addr.h"
+
+/* No kernel gives 56 yet, but an emulator on a 5-level host does. */
+const unsigned char ptrtag_arch_windows[] = { 36, 39, 42, 47, 48, 52, 56, 0 };
+
+struct tagging ptrtag_arch_tagging(void)
+{
+	/* Linux always sets TCR_EL1.TBI0. */
+	struct tagging tagging = { .ignored = TOP_BYTE };
+	long control = tagged_addr_control();
+
+	tagging.blocked = control < 0;
+	tagging.mte = control > 0 &&
+		      control & (PR_MTE_TCF_MASK | PR_MTE_TAG_MASK);
+	if (control && !tagging.mte)
+		tagging.opened = TOP_BYTE;
+	return tagging;
+}
+
+/*
+ * A process sees only what the kernel offers, so a missing feature may be
+ * absent or disabled. It is absent if the CPU is too old to have it.
+ */
+static enum ptrtag_state feature(bool offered, bool cpu_new_enough)
+{
+	if (offered)
+		return PTRTAG_AVAILABLE;
+	return cpu_new_enough ? PTRTAG_UNKNOWN : PTRTAG_ABSENT;
+}
+
+void ptrtag_arch_features(struct findings *found, struct tagging tagging)
+{
+	uintptr_t hwcap = ptrtag_os_auxv(AT_HWCAP);
+	/* Mandatory in those versions, and no kernel option hides them. */
+	bool v8_1 = hwcap & HWCAP_ASIMDRDM, v8_3 = hwcap & HWCAP_LRCPC;
+	bool mte = ptrtag_os_auxv(AT_HWCAP2) & HWCAP2_MTE;
+
+	LEARN(found, va_bits, found->facts.user_bits_max, "mmap");
+	LEARN(found, tbi, PTRTAG_ACTIVE, SOURCE_ARCH);
+	LEARN(found, pac, feature(hwcap & HWCAP_PACA, v8_1), "auxv");
+	LEARN(found, mte, tagging.mte ? PTRTAG_ACTIVE : feature(mte, v8_3),
+	      "auxv");
+	learn_tagged_addr_abi(found);
+}

@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: MIT
+#include <stdatomic.h>
+
+#include "heap-tags.h"
+#include "module.h"
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the sanitizer's own name
+extern void __hwasan_init(void) __attribute__((weak, visibility("default")));
+
+/* Tagging is set up for each thread, but pointers travel between threads. */
+static atomic_uintptr_t seen_tagged;
+
+static bool module_rules_out_tags(void)
+{
+	static const enum fact_id ways[] = { FACT_tbi, FACT_lam,
+					     FACT_pointer_masking };
+	struct ptrtag_facts module = ptrtag_unknown_facts();
+
+	for_each(way, ways) {
+		uint64_t state;
+
+		ptrtag_module_read(&module, *way);
+		state = ptrtag_fact_value(&module, *way);
+		if (state != PTRTAG_ABSENT && state != PTRTAG_DISABLED)
+			return false;
+	}
+	return true;
+}
+
+uint64_t ptrtag_heap_tags(struct tagging now)
+{
+	uint64_t tags = now.opened;
+
+	if (now.blocked && module_rules_out_tags())
+		tags = 0;
+	if (now.mte)
+		tags |= MTE_TAG_BITS;
+	if (__hwasan_init)
+		tags |= TOP_BYTE;
+	return tags | atomic_fetch_or(&seen_tagged, (uintptr_t)tags);
+}

@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: MIT
+#include <string.h>
+#include <sys/param.h>
+
+#include "rule.h"
+
+static bool needs_are_valid(const struct ptrtag_needs *needs)
+{
+	return needs->tag_bits <= 64 && needs->int_bits <= 64 &&
+	       needs->align <= PTRTAG_MAX_ALIGN &&
+	       !(needs->align & (needs->align - 1)) &&
+	       (unsigned int)needs->addresses <= PTRTAG_ADDRESSES_DEFAULT &&
+	       (unsigned int)needs->doubles <= PTRTAG_DOUBLES_ALL;
+}
+
+int ptrtag_pose(struct question *question, const struct ptrtag_facts *facts,
+		const struct ptrtag_needs *needs, struct ptrtag_abi_ abi)
+{
+	unsigned int word_bits;
+
+	if (!needs)
+		return fail_with(EINVAL);
+	for (size_t i = sizeof(*needs); i < abi.needs_size; i++)
+		if (((const char *)needs)[i])
+			return fail_with(E2BIG);
+
+	*question = (struct question){ .facts = ptrtag_unknown_facts() };
+	memcpy(&question->needs, needs, MIN(abi.needs_size, sizeof(*needs)));
+	if (facts)
+		memcpy(&question->facts, facts,
+		       MIN(abi.facts_size, sizeof(*facts)));
+	else
+		question->facts.word_bits = PTRTAG_WORD_BITS;
+
+	word_bits = question->facts.word_bits;
+	if (!needs_are_valid(&question->needs) ||
+	    (word_bits && word_bits != 32 && word_bits != 64))
+		return fail_with(EINVAL);
+	return 0;
+}
+
+/* What is safe in a full 32-bit word is safe in a full 64-bit one too. */
+unsigned int ptrtag_word_bits(const struct question *question)
+{
+	return question->facts.word_bits ?: 32;
+}
+
+unsigned int ptrtag_address_bits(const struct question *question)
+{
+	const struct ptrtag_facts *facts = &question->facts;
+
+	if (!facts->word_bits)
+		return 0;
+	if (question->needs.addresses == PTRTAG_ADDRESSES_DEFAULT &&
+	    facts->user_bits_default)
+		return facts->user_bits_default;
+	if (!facts->user_bits_max)
+		return 0;
+	return MAX(facts->user_bits_max, facts->user_bits_default);
+}
+
+static uint64_t heap_tags(const struct question *question)
+{
+	const struct ptrtag_facts *facts = &question->facts;
+	/* With tag checks on, a promise of an untagged heap is not believed. */
+	uint64_t certain = facts->mte == PTRTAG_ACTIVE ? MTE_TAG_BITS : 0;
+
+	return certain |
+	       (question->needs.untagged_heap ? 0 : facts->heap_tag_mask);
+}
+
+uint64_t ptrtag_may_be_set(const struct question *question)
+{
+	uint64_t address = ptrtag_low_mask_(ptrtag_address_bits(question) ?: 64);
+
+	return (address | heap_tags(question)) &
+	       ptrtag_low_mask_(ptrtag_word_bits(question)) &
+	       ~ptrtag_low_mask_(ptrtag_align_shift_(&question->needs));
+}
+
+static uint64_t ignored_by_loads(const struct ptrtag_facts *facts)
+{
+	return facts->ignored_mask |
+	       (facts->tbi == PTRTAG_ACTIVE ? TOP_BYTE : 0);
+}
+
+bool ptrtag_judge(const struct question *question, enum ptrtag_kind kind,
+		  struct judgement *judgement)
+{
+	const struct ptrtag_needs *needs = &question->needs;
+	unsigned int word_bits = ptrtag_word_bits(question);
+	struct ptrtag_scheme s;
+
+	*judgement = (struct judgement){
+		.misfit = ptrtag_misfit_(kind, needs, word_bits),
+	};
+	if (judgement->misfit)
+		return false;
+
+	s = ptrtag_geometry_(kind, needs, word_bits);
+	judgement->scheme = s;
+	judgement->lost = ptrtag_lost_bits(s, ptrtag_may_be_set(question));
+	if (needs->hardware_untag)
+		judgement->not_ignored = s.tag_mask << s.tag_shift &
+					 ~ignored_by_loads(&question->facts);
+	return !judgement->lost && !judgement->not_ignored;
+}

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT */
+/* Holding a scheme against a platform. Everything here is pure. */
+#ifndef PTRTAG_LIB_RULE_H
+#define PTRTAG_LIB_RULE_H
+
+#include "util.h"
+
+struct question {
+	struct ptrtag_facts facts;
+	struct ptrtag_needs needs;
+};
+
+struct judgement {
+	enum ptrtag_misfit misfit; /* the rest is set only if this is FITS */
+	struct ptrtag_scheme scheme;
+	uint64_t lost; /* may be set, and is not kept */
+	uint64_t not_ignored; /* hardware_untag: tag bits that loads would use */
+};
+
+/*
+ * Copies a caller's structs, whose sizes may differ from ours, and validates
+ * them. With no @facts, nothing is known but this program's word.
+ */
+int ptrtag_pose(struct question *question, const struct ptrtag_facts *facts,
+		const struct ptrtag_needs *needs, struct ptrtag_abi_ abi);
+
+unsigned int ptrtag_word_bits(const struct question *question);
+
+/* The address width that the needs leave in play; 0 if it is unknown. */
+unsigned int ptrtag_address_bits(const struct question *question);
+
+uint64_t ptrtag_may_be_set(const struct question *question);
+
+/* Returns whether @kind is safe. */
+bool ptrtag_judge(const struct question *question, enum ptrtag_kind kind,
+		  struct judgement *judgement);
+
+#endif

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: MIT */
+/* Small things that all of user/ needs. */
+#ifndef PTRTAG_LIB_UTIL_H
+#define PTRTAG_LIB_UTIL_H
+
+#include <errno.h>
+#include <ptrtag.h>
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#define BIT(n) (UINT64_C(1) << (n))
+#define BITS(high, low) (ptrtag_low_mask_((high) + 1) & ~ptrtag_low_mask_(low))
+#define PRINTF_LIKE(format_at) \
+	__attribute__((format(printf, (format_at), (format_at) + 1)))
+
+#define TOP_BYTE BITS(63, 56)
+#define MTE_TAG_BITS BITS(59, 56)
+
+#define for_each(item, array) \
+	for (__typeof__(&(array)[0]) item = (array); \
+	     item < (array) + ARRAY_SIZE(array); item++)
+
+#define for_each_kind(kind) \
+	for (enum ptrtag_kind kind = PTRTAG_LOW_BITS; \
+	     kind <= PTRTAG_LAST_KIND; kind++)
+
+/* How every public function fails. */
+static inline int fail_with(int error)
+{
+	errno = error;
+	return -error;
+}
+
+#endif

@@ -1,0 +1,80 @@
+# SPDX-License-Identifier: MIT
+# shellcheck shell=bash
+# Sourced: unpacks Debian packages into a cache outside the checkout. It needs
+# no privilege, installs nothing, and uses the mirror that this machine uses.
+
+die() {
+	echo "${0##*/}: $*" >&2
+	exit 125
+}
+
+cache=${PTRTAG_CACHE:-${XDG_CACHE_HOME:-/var/tmp}/ptrtag-cache-$UID}
+[[ $cache == /* && $cache != *[[:space:]]* ]] ||
+	die "set PTRTAG_CACHE to an absolute path without spaces, not '$cache'"
+mkdir -p "$cache"
+[[ -O $cache && ! -L $cache ]] || die "$cache belongs to another user"
+scratch=$(mktemp -d "$cache/tmp.XXXXXX")
+trap 'rm -rf "$scratch"' EXIT
+
+# cached DIR FUNCTION: calls FUNCTION DIR, unless an earlier call finished.
+cached() {
+	(
+		flock 9
+		[[ ! -e $1/ready ]] || exit 0
+		echo "  FETCH ${1##*/}" >&2
+		rm -rf "$1"
+		mkdir -p "$1"
+		"$2" "$1"
+		touch "$1/ready"
+	) 9>"$1.lock"
+}
+
+# archive get|cache ARGUMENT...: apt-get or apt-cache, on the opened archive.
+archive() {
+	"apt-$1" -c "$scratch/apt/conf" "${@:2}"
+}
+
+mirror() {
+	# shellcheck disable=SC2016 # apt expands it
+	apt-get indextargets --format '$(REPO_URI)' "Label: $1" | sed -n 1p
+}
+
+# open_archive SUITE ARCH [with-sources]
+open_archive() {
+	local state=$scratch/apt main security
+	local options="[arch=amd64,$2 signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]"
+
+	command -v apt-get >/dev/null || die "fetching Debian's packages needs apt"
+	main=$(mirror Debian) security=$(mirror Debian-Security)
+	[[ $main ]] || die "apt knows no Debian mirror: run apt-get update"
+	mkdir -p "$state"/{lists/partial,archives/partial,none}
+	{
+		echo "deb $options $main $1 main"
+		[[ ! ${3:-} ]] || echo "deb-src $options $main $1 main"
+		[[ $1 == sid || ! $security ]] || echo "deb $options $security $1-security main"
+	} >"$state/sources.list"
+	cat >"$state/conf" <<-CONF
+		Dir::State::Lists "$state/lists"; Dir::State::status "/dev/null";
+		Dir::Cache "$state"; Dir::Cache::pkgcache "pkgcache.bin";
+		Dir::Etc::SourceList "$state/sources.list"; Dir::Etc::SourceParts "$state/none";
+		APT::Architectures { "amd64"; "$2"; }; APT::Install-Recommends "false";
+		APT::Sandbox::User "$(id -un)"; Acquire::GzipIndexes "false"; Acquire::Retries "3";
+	CONF
+	archive get -qq --error-on=any update
+}
+
+# dependency PACKAGE REGEX: the first direct dependency that matches.
+dependency() {
+	archive cache depends "$1" | grep -oP "Depends: <?\K$2[^ :>]*" | sed -n 1p
+}
+
+# unpack DIR PACKAGE...
+unpack() {
+	local deb
+
+	(cd "$scratch" && archive get -qq download "${@:2}")
+	for deb in "$scratch"/*.deb; do
+		dpkg-deb -x "$deb" "$1"
+		rm "$deb"
+	done
+}

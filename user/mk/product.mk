@@ -1,0 +1,70 @@
+# SPDX-License-Identifier: MIT
+# Compiling the library and the command.
+
+ifeq ($(origin CC),default)
+CC := $(CROSS_COMPILE)gcc
+endif
+ifeq ($(origin AR),default)
+AR := $(CROSS_COMPILE)ar
+endif
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= $(CROSS_COMPILE)pkg-config
+
+VERSION := $(shell sed -n 's/^.define PTRTAG_VERSION "\(.*\)"/\1/p' user/include/ptrtag.h)
+SONAME := libptrtag.so.0
+
+cpu := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
+lib_arch := $(or $(if $(filter x86_64 i%86,$(cpu)),x86),$(if $(filter aarch64%,$(cpu)),arm64),$(filter riscv64,$(cpu)),generic)
+
+warnings := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 -Wundef
+base_flags := -std=gnu11 -D_GNU_SOURCE -Iuser/include -Iuser
+compile = $(CC) $(base_flags) $(warnings) $(own_flags) $(CPPFLAGS) $(CFLAGS)
+link = $(CC) $(CFLAGS) $(LDFLAGS) $(if $(STATIC),-static)
+quiet = $(if $(V),,@printf '  %-5s %s\n' $(1) $@;)
+objects = $(patsubst %.c,$(O)/obj/%.o,$(1))
+
+lib_objects := $(call objects,$(wildcard user/lib/*.c) user/lib/arch/$(lib_arch).c)
+feature_objects := $(call objects,$(wildcard user/report/*.c user/bench/*.c))
+cli_objects := $(call objects,$(wildcard user/cli/*.c))
+
+include user/mk/jansson.mk
+
+# Without a PLT, the first call does not wait for the dynamic linker.
+$(lib_objects): own_flags := -fPIC -fvisibility=hidden -fno-plt
+# So that where a loop happens to lie does not decide a comparison.
+$(O)/obj/user/bench/%.o: own_flags := -falign-functions=64 -falign-loops=64
+
+# A stamp changes when its text does, so other flags rebuild what they affect.
+quote = '$(subst ','\'',$(1))'
+stamp = @mkdir -p $(@D); echo $(call quote,$(1)) | cmp -s - $@ || echo $(call quote,$(1)) >$@
+.PHONY: FORCE
+$(O)/obj/compile.stamp: FORCE
+	$(call stamp,$(CC) $(CPPFLAGS) $(CFLAGS))
+$(O)/obj/link.stamp: FORCE
+	$(call stamp,$(link))
+
+$(O)/obj/%.o: %.c $(O)/obj/compile.stamp
+	@mkdir -p $(@D)
+	$(call quiet,CC)$(compile) -MMD -MP -c -o $@ $<
+
+$(O)/libptrtag.a: $(lib_objects)
+$(O)/obj/features.a: $(feature_objects)
+$(O)/%.a:
+	@rm -f $@
+	$(call quiet,AR)$(AR) rcs $@ $^
+
+$(O)/libptrtag.so.$(VERSION): $(lib_objects) user/lib/libptrtag.map $(O)/obj/link.stamp
+	$(call quiet,LD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) \
+		-Wl,--version-script=user/lib/libptrtag.map -Wl,-Bsymbolic-functions \
+		-Wl,-z,now -o $@ $(lib_objects)
+
+$(O)/libptrtag.so: $(O)/libptrtag.so.$(VERSION)
+	@ln -sf $(<F) $(O)/$(SONAME)
+	@ln -sf $(SONAME) $@
+
+product_archives := $(O)/obj/features.a $(O)/libptrtag.a $(jansson_archive)
+
+$(O)/ptrtag: $(cli_objects) $(product_archives) $(O)/obj/link.stamp
+	$(call quiet,LD)$(link) -o $@ $(filter %.o %.a,$^) $(jansson_libs)
+
+-include $(shell find $(O)/obj -name '*.d' 2>/dev/null)

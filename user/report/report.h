@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: MIT */
+/* A report: the worst that an ordinary native process may meet on a host. */
+#ifndef PTRTAG_REPORT_REPORT_H
+#define PTRTAG_REPORT_REPORT_H
+
+#include <jansson.h>
+
+#include "lib/facts.h"
+#include "lib/problem.h"
+
+#define REPORT_FORMAT 1
+#define REPORT_MAX_BYTES (1 << 20)
+
+struct report {
+	char host[256];
+	char time[40];
+	char kernel[256];
+	bool module;
+	struct findings found;
+	/* Where the two disagree, what each of them said. */
+	bool disputed[NR_FACTS];
+	struct ptrtag_facts by_module, by_experiment;
+};
+
+/* With @try_abis it forks, to try x32 and ia32; no choice depends on them. */
+void report_this_host(struct report *report, bool try_abis);
+
+/* Checks the module's facts against those in @report, and adds the rest. */
+void report_merge_module(struct report *report,
+			 const struct ptrtag_facts *module);
+
+/* Widens heap_tag_mask to cover what the other facts imply. */
+void report_imply_heap_tags(struct ptrtag_facts *facts);
+
+json_t *report_to_json(const struct report *report);
+
+bool report_parse(struct report *report, const char *text, size_t length,
+		  struct problem *problem);
+
+/* "-" is standard input. */
+bool report_load(struct report *report, const char *path,
+		 struct problem *problem);
+
+#endif
