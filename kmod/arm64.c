@@ -12,7 +12,7 @@
 
 #include "facts.h"
 
-#define ID_FIELD(reg, field)                                            \
+#define ID_FIELD(reg, field)                                           \
 	cpuid_feature_extract_unsigned_field(read_sysreg_s(SYS_##reg), \
 					     reg##_##field##_SHIFT)
 
@@ -58,6 +58,5 @@ void __init ptrtag_read_arch(struct ptrtag_facts *facts)
 
 	facts->tbi = tcr & TCR_TBI0_BIT ? PTRTAG_ACTIVE : PTRTAG_DISABLED;
 	facts->mte = ptrtag_feature(mte_in_cpu(), cpu_have_named_feature(MTE));
-	facts->pac =
-		ptrtag_feature(pac_in_cpu(), cpu_have_named_feature(PACA));
+	facts->pac = ptrtag_feature(pac_in_cpu(), cpu_have_named_feature(PACA));
 }

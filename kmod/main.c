@@ -117,5 +117,6 @@ static void __exit ptrtag_exit(void)
 module_init(ptrtag_init);
 module_exit(ptrtag_exit);
 
-MODULE_DESCRIPTION("Reports address widths and pointer-tagging features in sysfs");
+MODULE_DESCRIPTION(
+	"Reports address widths and pointer-tagging features in sysfs");
 MODULE_LICENSE("GPL");

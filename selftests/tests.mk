@@ -1,0 +1,141 @@
+# SPDX-License-Identifier: GPL-2.0
+# Building the tests, and running them here and in the guests.
+
+.PHONY: selftests test test-lam lint guest guest-ready
+
+# --- The programs, for the compiler in use: SUBJECT/NAME.c is SUBJECT-NAME.
+
+test_subjects := word choose detect module command bench
+test_sources := $(wildcard $(test_subjects:%=selftests/%/*.c))
+test_name = $(O)/selftests/$(subst /,-,$(patsubst selftests/%.c,%,$(1)))
+support_objects := $(call objects,$(wildcard selftests/support/*.c))
+helper_sources := $(wildcard selftests/helpers/*.c)
+helpers := $(patsubst selftests/helpers/%.c,$(O)/selftests/%,$(helper_sources))
+test_objects := $(call objects,$(test_sources) $(helper_sources)) $(support_objects)
+
+# Set KSELFTEST_DIR to a kernel tree's tools/testing/selftests to fetch nothing.
+kselftest := $(O)/obj/kselftest
+$(kselftest)/kselftest_harness.h:
+	@mkdir -p $(@D)
+	@from=$(or $(KSELFTEST_DIR),$$(selftests/vm/fetch kernel-tools)) && \
+		cp $$from/kselftest.h $$from/kselftest_harness.h $(@D)
+
+# The harness's macros shadow variables, and define functions undeclared.
+test_flags := -isystem $(kselftest) -Iselftests -Wno-shadow -Wno-missing-prototypes
+$(test_objects): own_flags := $(test_flags)
+$(test_objects): | $(kselftest)/kselftest_harness.h $(jansson_archive)
+
+$(O)/obj/support.a: $(support_objects)
+
+define test_program
+$(2): $(call objects,$(1)) $(O)/obj/support.a $(product_archives) $(O)/obj/link.stamp
+	@mkdir -p $$(@D)
+	$$(call quiet,LD)$$(link) $$(if $$(STATIC),-s) -pthread -o $$@ $$(filter %.o %.a,$$^) $$(jansson_libs) -lm
+selftests: $(2)
+endef
+$(foreach source,$(test_sources),$(eval $(call test_program,$(source),$(call test_name,$(source)))))
+$(foreach helper,$(helpers),$(eval $(call test_program,selftests/helpers/$(notdir $(helper)).c,$(helper))))
+
+selftests: $(addprefix $(O)/selftests/,ptrtag run tally tap.sh)
+$(O)/selftests/ptrtag: $(O)/ptrtag
+	@install -D $< $@
+$(O)/selftests/%: selftests/%
+	@install -D $< $@
+
+ifeq ($(lib_arch),x86)
+selftests: $(O)/selftests/exit-x32 $(O)/selftests/exit-ia32
+$(O)/selftests/exit-%: selftests/helpers/exit.S
+	@mkdir -p $(@D)
+	$(call quiet,AS)$(CC) $(if $(filter x32,$*),-mx32,-m32) -nostdlib -static -o $@ $<
+endif
+
+# --- The same, static, for each ABI that the guests run.
+
+x86_headers := -idirafter /usr/include/x86_64-linux-gnu
+cc_x86_64 := gcc
+cc_x32 := gcc -mx32 $(x86_headers)
+cc_i386 := gcc -m32 $(x86_headers)
+cc_arm64 := aarch64-linux-gnu-gcc
+cc_riscv64 := riscv64-linux-gnu-gcc
+make_abi = $(MAKE) -s O=$(O)/abi/$(1) CC='$(cc_$(1))' CFLAGS='-O2 -Werror' STATIC=y
+
+abi-%: FORCE
+	@echo '  BUILD $*'
+	@+$(call make_abi,$*) selftests
+
+sanitized: FORCE
+	@echo '  BUILD $@'
+	@$(MAKE) -s O=$(O)/abi/$@ CC=gcc \
+		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all' selftests
+
+# --- Guests. A row of the table is NAME:SUITE:ARCH:FLAVOUR.
+
+guest_rows := $(shell awk '/^[a-z]/ { gsub("/", ":", $$2); print $$1 ":" $$2 }' selftests/vm/guests.txt)
+guest_field = $(word $(2),$(subst :, ,$(filter $(1):%,$(guest_rows))))
+guests := $(foreach row,$(guest_rows),$(firstword $(subst :, ,$(row))))
+lam_guests := $(filter x86-lam%,$(guests))
+modules_of = $(O)/guests/$(call guest_field,$(1),2)/$(call guest_field,$(1),3)/$(call guest_field,$(1),4)
+abi_of = $(subst amd64,x86_64,$(call guest_field,$(1),3))
+# x86-64 guests also run x32 and i386, and arm64 ones run x86-64 under qemu-user.
+abis_of = $(call abi_of,$(1)) $(if $(filter x86-%,$(1)),x32 i386) $(if $(filter arm64-%,$(1)),x86_64)
+qemu_of = $(if $(filter $(lam_guests),$(1)),qemu-lam)
+
+$(O)/guests/%/built: Kbuild $(wildcard kmod/Kbuild kmod/*.[ch] selftests/kmod/*)
+	@echo '  KMOD  $*'
+	@selftests/vm/build-modules $* $(@D)
+	@test -e $(@D)/skipped || touch $@
+
+qemu-lam: FORCE
+	@selftests/vm/fetch $@ >/dev/null
+
+# record COMMAND: a failure is a result too, and must not stop the other tests.
+results := $(O)/results
+record = @mkdir -p $(@D); $(1) >$@ 2>&1 || echo "\#\# broken exit status $$?" >>$@; \
+	printf '  TEST  %-18s %s\n' $(basename $(@F)) "$$(selftests/tally $@ | tail -n 1)"
+
+.SECONDEXPANSION:
+$(guests:%=$(results)/%.tap): $(results)/%.tap: $$(call modules_of,$$*)/built \
+		$$(addprefix abi-,$$(call abis_of,$$*)) $$(call qemu_of,$$*) FORCE
+	$(call record,selftests/vm/test-guest $* $(call modules_of,$*) $(O)/abi)
+
+$(results)/host.tap: abi-x86_64 FORCE
+	$(call record,$(O)/abi/x86_64/selftests/run)
+
+$(results)/sanitized.tap: sanitized FORCE
+	$(call record,$(O)/abi/sanitized/selftests/run portable)
+
+$(results)/toolchain.tap: all abi-x86_64 abi-arm64 abi-riscv64 FORCE
+	$(call record,selftests/toolchain/run $(O))
+
+$(results)/lint-%.tap: $(kselftest)/kselftest_harness.h FORCE
+	$(call record,selftests/lint $* $(O) $(base_flags) $(warnings))
+
+# SUITES picks some: make test SUITES='host arm64-6.12-mte'
+test: SUITES ?= host sanitized toolchain $(filter-out $(lam_guests),$(guests))
+test-lam: SUITES ?= $(lam_guests)
+lint: SUITES ?= lint-tidy lint-style lint-types
+test-lam: more_packages := lam
+lint: more_packages := lint targets
+
+test test-lam lint:
+	@user/mk/need-packages build test $(more_packages)
+	@$(MAKE) $(parallel) $(SUITES:%=$(results)/%.tap)
+	@selftests/tally $(SUITES:%=$(results)/%.tap)
+
+# --- A user's own program in a guest. A .c file is compiled for it first.
+
+guest_abi = $(O)/abi/$(call abi_of,$(GUEST))
+guest_program = $(if $(filter %.c,$(PROGRAM)),$(guest_abi)/$(basename $(notdir $(PROGRAM))).out,$(PROGRAM))
+
+guest:
+	@$(if $(and $(filter $(guests),$(GUEST)),$(PROGRAM)),,\
+		echo 'Usage: make guest GUEST=name PROGRAM=file [ARGS=...]; the guests: $(guests)' >&2; exit 2)
+	@user/mk/need-packages build test $(if $(call qemu_of,$(GUEST)),lam) >&2
+	@$(MAKE) $(parallel) guest-ready >&2
+	@selftests/vm/run-program $(GUEST) $(call modules_of,$(GUEST)) $(guest_abi)/ptrtag \
+		$(call quote,$(guest_program)) $(ARGS)
+
+guest-ready: $$(call modules_of,$$(GUEST))/built $$(call qemu_of,$$(GUEST))
+	@+$(call make_abi,$(call abi_of,$(GUEST))) all
+	@$(if $(filter %.c,$(PROGRAM)),$(cc_$(call abi_of,$(GUEST))) -O2 -static -pthread -Iuser/include \
+		-o $(guest_program) $(call quote,$(PROGRAM)) $(guest_abi)/libptrtag.a -lm)

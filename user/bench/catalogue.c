@@ -57,7 +57,9 @@ static void name_trial(struct trial *trial, const char *group,
 	*trial = (struct trial){ .about = workload->about, .items = items };
 	snprintf(trial->name, sizeof(trial->name), "%s/%s-%zu%s", group,
 		 workload->name, items / unit,
-		 millions ? "m" : thousands ? "k" : "");
+		 millions  ? "m" :
+		 thousands ? "k" :
+			     "");
 }
 
 bool cursor_next(struct cursor *cursor, struct trial *trial)

@@ -14,10 +14,8 @@ const char *const counter_names[NR_COUNTERS] = {
 };
 
 static const uint64_t counter_events[NR_COUNTERS] = {
-	PERF_COUNT_HW_CPU_CYCLES,
-	PERF_COUNT_HW_INSTRUCTIONS,
-	PERF_COUNT_HW_BRANCH_INSTRUCTIONS,
-	PERF_COUNT_HW_BRANCH_MISSES,
+	PERF_COUNT_HW_CPU_CYCLES,	   PERF_COUNT_HW_INSTRUCTIONS,
+	PERF_COUNT_HW_BRANCH_INSTRUCTIONS, PERF_COUNT_HW_BRANCH_MISSES,
 	PERF_COUNT_HW_CACHE_MISSES,
 };
 
@@ -56,20 +54,25 @@ static void explain_no_counters(struct problem *why, int error)
 	case ENOENT:
 	case ENODEV:
 	case EOPNOTSUPP:
-		complain(why, "this CPU shows no PMU, as in most virtual machines");
+		complain(why,
+			 "this CPU shows no PMU, as in most virtual machines");
 		break;
 	case EACCES:
 		ptrtag_os_read_line("/proc/sys/kernel/perf_event_paranoid",
 				    level, sizeof(level));
-		complain(why,
-			 "perf is forbidden: kernel.perf_event_paranoid is %s; above 2, or under a security module, it takes privilege",
-			 level);
+		complain(
+			why,
+			"perf is forbidden: kernel.perf_event_paranoid is %s; above 2, or under a security module, it takes privilege",
+			level);
 		break;
 	case EPERM:
-		complain(why, "perf is forbidden by a seccomp filter or a security policy, as in most containers");
+		complain(
+			why,
+			"perf is forbidden by a seccomp filter or a security policy, as in most containers");
 		break;
 	case ENOSYS:
-		complain(why, "perf is not in this kernel, or a sandbox hides it");
+		complain(why,
+			 "perf is not in this kernel, or a sandbox hides it");
 		break;
 	default:
 		complain(why, "perf_event_open failed: %s", strerror(error));
@@ -92,11 +95,13 @@ static void open_group(struct meter *meter, int cpu)
 	}
 
 	meter->fds[CYCLES] = leader;
-	for (enum counter counter = CYCLES + 1; counter < NR_COUNTERS; counter++) {
+	for (enum counter counter = CYCLES + 1; counter < NR_COUNTERS;
+	     counter++) {
 		meter->fds[counter] = open_counter(counter, type, cpu, leader);
 		if (meter->fds[counter] < 0)
-			complain(&meter->shortfall,
-				 "the PMU lacks some of the events, or has too few counters");
+			complain(
+				&meter->shortfall,
+				"the PMU lacks some of the events, or has too few counters");
 	}
 	ioctl(leader, PERF_EVENT_IOC_ENABLE, 0);
 }
@@ -181,7 +186,9 @@ struct sample meter_stop(struct meter *meter)
 	uint64_t cpu_after = read_clock(meter);
 	struct group_reading after = read_group(meter);
 	enum count_status status = judge_readings(&meter->group_before, &after);
-	struct sample sample = { (double)real, (double)real, { { MISSING, 0 } } };
+	struct sample sample = { (double)real,
+				 (double)real,
+				 { { MISSING, 0 } } };
 	size_t slot = 0;
 
 	if (meter->cpu_before && cpu_after)

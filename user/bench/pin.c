@@ -21,9 +21,10 @@ bool pin_to_cpu(int *cpu, struct problem *problem)
 	if (*cpu < 0)
 		*cpu = first;
 	if (!CPU_ISSET_S(*cpu, sizeof(set), set))
-		return complain(problem,
-				"CPU %d is offline or not allowed to this process; CPU %d is allowed",
-				*cpu, first);
+		return complain(
+			problem,
+			"CPU %d is offline or not allowed to this process; CPU %d is allowed",
+			*cpu, first);
 
 	CPU_ZERO_S(sizeof(set), set);
 	CPU_SET_S(*cpu, sizeof(set), set);

@@ -46,9 +46,11 @@ struct pmu find_core_pmu(const char *directory, int cpu)
 	while (!pmu.type && (entry = readdir(devices))) {
 		const char *name = entry->d_name;
 
-		if (read_attribute(directory, name, "cpus", line, sizeof(line)) &&
+		if (read_attribute(directory, name, "cpus", line,
+				   sizeof(line)) &&
 		    list_has(line, cpu) &&
-		    read_attribute(directory, name, "type", line, sizeof(line))) {
+		    read_attribute(directory, name, "type", line,
+				   sizeof(line))) {
 			snprintf(pmu.name, sizeof(pmu.name), "%.63s", name);
 			pmu.type = (unsigned int)strtoul(line, NULL, 10);
 		}

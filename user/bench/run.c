@@ -79,7 +79,8 @@ static struct count median_count(const struct variant *variant, size_t rounds,
 			return count;
 		values[i] = count.value;
 	}
-	return (struct count){ COUNTED, estimate_median(values, rounds).median };
+	return (struct count){ COUNTED,
+			       estimate_median(values, rounds).median };
 }
 
 static void summarise(const struct trial *trial, struct variant *variant)
@@ -110,8 +111,8 @@ bool trial_run(struct trial *trial, struct meter *meter, progress_fn *progress,
 	for (size_t i = 0; i < trial->nr_variants; i++) {
 		struct variant *variant = &trial->variants[i];
 
-		variant->samples =
-			trial_alloc(trial, trial->rounds, sizeof(struct sample));
+		variant->samples = trial_alloc(trial, trial->rounds,
+					       sizeof(struct sample));
 		if (variant->pass)
 			runnable[n++] = variant;
 	}

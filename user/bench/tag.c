@@ -73,18 +73,21 @@ static uint64_t sum_fat(const void *argument)
 	return sum;
 }
 
-#define PASS(work, kind) \
-	static uint64_t work##_##kind(const void *input) \
-	{ \
-		return work##_words(ptrtag_layout(PTRTAG_##kind, &needs), input); \
+#define PASS(work, kind)                                                  \
+	static uint64_t work##_##kind(const void *input)                  \
+	{                                                                 \
+		return work##_words(ptrtag_layout(PTRTAG_##kind, &needs), \
+				    input);                               \
 	}
 
-#define PASSES(work) \
-	PASS(work, LOW_BITS) PASS(work, LOW_BYTE) PASS(work, HIGH_BYTE) \
-	PASS(work, HIGH_BITS) PASS(work, MID_BITS) \
-	static const struct passes work##_passes = { work##_fat, { NULL, \
-		work##_LOW_BITS, work##_LOW_BYTE, work##_HIGH_BYTE, \
-		work##_HIGH_BITS, work##_MID_BITS } }
+#define PASSES(work)                                                           \
+	PASS(work, LOW_BITS)                                                   \
+	PASS(work, LOW_BYTE) PASS(work, HIGH_BYTE) PASS(work, HIGH_BITS) PASS( \
+		work, MID_BITS) static const struct passes work##_passes = {   \
+		work##_fat,                                                    \
+		{ NULL, work##_LOW_BITS, work##_LOW_BYTE, work##_HIGH_BYTE,    \
+		  work##_HIGH_BITS, work##_MID_BITS }                          \
+	}
 
 PASSES(count);
 PASSES(sum);
@@ -102,8 +105,10 @@ static void add_array(struct trial *trial, const char *name, pass_fn *pass,
 
 static void prepare(struct trial *trial, const void *argument)
 {
-	struct object *objects = trial_alloc(trial, trial->items, sizeof(*objects));
-	struct fat_pointer *fat = trial_alloc(trial, trial->items, sizeof(*fat));
+	struct object *objects =
+		trial_alloc(trial, trial->items, sizeof(*objects));
+	struct fat_pointer *fat =
+		trial_alloc(trial, trial->items, sizeof(*fat));
 	const struct passes *passes = argument;
 	struct ptrtag_facts facts;
 	uint64_t seed = 1;
@@ -112,7 +117,8 @@ static void prepare(struct trial *trial, const void *argument)
 		return;
 	for (size_t i = 0; i < trial->items; i++) {
 		objects[i].field = next_random(&seed);
-		fat[i] = (struct fat_pointer){ &objects[i], next_random(&seed) % NR_TAGS };
+		fat[i] = (struct fat_pointer){ &objects[i],
+					       next_random(&seed) % NR_TAGS };
 	}
 	add_array(trial, "fat-pointer", passes->fat, fat);
 
@@ -123,12 +129,14 @@ static void prepare(struct trial *trial, const void *argument)
 		ptrtag_word *words;
 
 		if (ptrtag_explain(&facts, &needs, kind, &verdict)) {
-			trial_skip(trial, ptrtag_kind_name(kind), verdict.reason);
+			trial_skip(trial, ptrtag_kind_name(kind),
+				   verdict.reason);
 			continue;
 		}
 		words = trial_alloc(trial, trial->items, sizeof(*words));
 		for (size_t i = 0; words && i < trial->items; i++)
-			words[i] = ptrtag_pack_unchecked(s, fat[i].object, fat[i].tag);
+			words[i] = ptrtag_pack_unchecked(s, fat[i].object,
+							 fat[i].tag);
 		add_array(trial, ptrtag_name(s), passes->by_kind[kind], words);
 	}
 }
@@ -136,8 +144,10 @@ static void prepare(struct trial *trial, const void *argument)
 static const size_t sizes[] = { 10000, 1000000, 0 };
 
 static const struct workload workloads[] = {
-	{ "count", "count the words that have one tag", sizes, prepare, &count_passes },
-	{ "sum", "sum a field of the objects that have one tag", sizes, prepare, &sum_passes },
+	{ "count", "count the words that have one tag", sizes, prepare,
+	  &count_passes },
+	{ "sum", "sum a field of the objects that have one tag", sizes, prepare,
+	  &sum_passes },
 };
 
 const struct group tag_group = { "tag", workloads, ARRAY_SIZE(workloads) };

@@ -16,12 +16,14 @@ json_t *start_bench_json(const struct meter *meter, int cpu)
 	json_put(context, "date", json_string(report.time));
 	json_put(context, "host_name", json_text(report.host));
 	json_put(context, "executable", json_string("ptrtag " PTRTAG_VERSION));
-	json_put(context, "num_cpus", json_integer(sysconf(_SC_NPROCESSORS_ONLN)));
+	json_put(context, "num_cpus",
+		 json_integer(sysconf(_SC_NPROCESSORS_ONLN)));
 	json_put(context, "json_schema_version", json_integer(1));
 	json_put(context, "pinned_cpu", json_integer(cpu));
 	json_put(context, "clock", json_string(meter_clock_name(meter)));
 	json_put(context, "pmu",
-		 meter->fds[CYCLES] < 0 ? json_null() : json_text(meter->pmu.name));
+		 meter->fds[CYCLES] < 0 ? json_null() :
+					  json_text(meter->pmu.name));
 	json_put(context, "counters_missing_because",
 		 *shortfall ? json_text(shortfall) : json_null());
 	return json_pack("{so s[] s[]}", "context", context, "benchmarks",
@@ -39,15 +41,16 @@ static json_t *entry_of(const struct trial *trial,
 			const struct sample *sample)
 {
 	bool is_median = sample == &variant->median;
-	json_t *entry = json_pack(
-		"{so so ss sI si sI sf sf ss sf}", "name",
-		full_name(trial, variant, is_median ? "_median" : ""),
-		"run_name", full_name(trial, variant, ""), "run_type",
-		is_median ? "aggregate" : "iteration", "repetitions",
-		(json_int_t)trial->rounds, "threads", 1, "iterations",
-		(json_int_t)variant->passes_per_sample, "real_time",
-		sample->real_ns, "cpu_time", sample->cpu_ns, "time_unit", "ns",
-		"items_per_second", (double)trial->items * 1e9 / sample->cpu_ns);
+	json_t *entry =
+		json_pack("{so so ss sI si sI sf sf ss sf}", "name",
+			  full_name(trial, variant, is_median ? "_median" : ""),
+			  "run_name", full_name(trial, variant, ""), "run_type",
+			  is_median ? "aggregate" : "iteration", "repetitions",
+			  (json_int_t)trial->rounds, "threads", 1, "iterations",
+			  (json_int_t)variant->passes_per_sample, "real_time",
+			  sample->real_ns, "cpu_time", sample->cpu_ns,
+			  "time_unit", "ns", "items_per_second",
+			  (double)trial->items * 1e9 / sample->cpu_ns);
 
 	for (enum counter counter = 0; counter < NR_COUNTERS; counter++) {
 		struct count count = sample->counts[counter];
@@ -91,8 +94,8 @@ void add_trial_json(json_t *json, const struct trial *trial)
 			continue;
 		}
 		for (size_t round = 0; round < trial->rounds; round++) {
-			json_t *entry =
-				entry_of(trial, variant, &variant->samples[round]);
+			json_t *entry = entry_of(trial, variant,
+						 &variant->samples[round]);
 
 			json_put(entry, "repetition_index",
 				 json_integer((json_int_t)round));

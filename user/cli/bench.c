@@ -27,7 +27,11 @@ static void show_progress(const struct trial *trial, size_t rounds_done)
 
 static struct request parse(int argc, char **argv)
 {
-	enum { OPTION_CPU = FIRST_LONG_OPTION, OPTION_ROUNDS, OPTION_LIST };
+	enum {
+		OPTION_CPU = FIRST_LONG_OPTION,
+		OPTION_ROUNDS,
+		OPTION_LIST
+	};
 	static const struct option options[] = {
 		{ "cpu", required_argument, NULL, OPTION_CPU },
 		{ "rounds", required_argument, NULL, OPTION_ROUNDS },
@@ -39,7 +43,8 @@ static struct request parse(int argc, char **argv)
 
 	while ((option = next_option(argc, argv, options)) != -1) {
 		if (option == OPTION_CPU)
-			request.cpu = (int)number_argument("--cpu", 0, MAX_CPUS - 1);
+			request.cpu =
+				(int)number_argument("--cpu", 0, MAX_CPUS - 1);
 		else if (option == OPTION_ROUNDS)
 			request.rounds = number_argument("--rounds", MIN_ROUNDS,
 							 MAX_ROUNDS);
@@ -95,7 +100,8 @@ static void measure(struct cursor cursor, struct request request)
 	if (json_wanted)
 		json = start_bench_json(&meter, request.cpu);
 
-	for (; cursor_next(&cursor, &trial); trial_free(&trial), trials_done++) {
+	for (; cursor_next(&cursor, &trial);
+	     trial_free(&trial), trials_done++) {
 		trial.rounds = request.rounds;
 		if (!cursor_prepare(&cursor, &trial))
 			continue;

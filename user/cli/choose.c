@@ -25,7 +25,8 @@ static void print_choice(const struct choice *choice, const char *host)
 	const struct ptrtag_verdict *verdict = &choice->verdicts[chosen];
 
 	setlocale(LC_CTYPE, "");
-	printf("%s is safe on %s for %s", chosen ? ptrtag_kind_name(chosen) : "No scheme",
+	printf("%s is safe on %s for %s",
+	       chosen ? ptrtag_kind_name(chosen) : "No scheme",
 	       *host ? printable(host).text : "that host",
 	       needs_to_options(&choice->needs).text);
 	if (chosen) {
@@ -86,9 +87,10 @@ static json_t *alternatives_to_json(const struct choice *choice)
 	for (size_t i = 0; i < choice->nr_alternatives; i++) {
 		const struct alternative *other = &choice->alternatives[i];
 
-		json_add(array, json_pack("{ss so}", "scheme",
-					  ptrtag_kind_name(other->kind),
-					  "needs", needs_to_json(&other->needs)));
+		json_add(array,
+			 json_pack("{ss so}", "scheme",
+				   ptrtag_kind_name(other->kind), "needs",
+				   needs_to_json(&other->needs)));
 	}
 	return array;
 }
@@ -115,12 +117,13 @@ static json_t *choice_to_json(const struct choice *choice, const char *host)
 
 static int run(int argc, char **argv)
 {
-	enum { OPTION_HOST = FIRST_OPTION_AFTER_NEEDS };
-	static const struct option options[] = {
-		NEEDS_OPTIONS,
-		{ "host", required_argument, NULL, OPTION_HOST },
-		COMMON_OPTIONS
+	enum {
+		OPTION_HOST = FIRST_OPTION_AFTER_NEEDS
 	};
+	static const struct option options[] = { NEEDS_OPTIONS,
+						 { "host", required_argument,
+						   NULL, OPTION_HOST },
+						 COMMON_OPTIONS };
 	struct ptrtag_needs needs = { 0 };
 	const char *path = NULL;
 	struct problem problem;
@@ -156,7 +159,8 @@ static int run(int argc, char **argv)
 const struct command choose_command = {
 	.name = "choose",
 	.arguments = "NEEDS [--host REPORT]",
-	.summary = "Pick a safe scheme, draw it, and say why others are refused",
+	.summary =
+		"Pick a safe scheme, draw it, and say why others are refused",
 	.help = NEEDS_HELP
 	"\nOptions:\n"
 	"  --host REPORT         choose for the host of a saved report; - is stdin\n"

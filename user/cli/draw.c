@@ -66,7 +66,8 @@ static void draw_numbers(struct ptrtag_scheme s)
 	}
 	if (ptrtag_doubles_held_(s.kind)) {
 		picture = marked(s, s.double_mark);
-		paint(&picture, s, s.double_mark ? BITS(63, 3) : UINT64_MAX, 'd');
+		paint(&picture, s, s.double_mark ? BITS(63, 3) : UINT64_MAX,
+		      'd');
 		draw_row("double", picture);
 	}
 }
@@ -91,6 +92,7 @@ void draw_scheme(struct ptrtag_scheme s, uint64_t may_be_set)
 	if (s.int_bits)
 		printf("  i  a signed integer of %u bits\n", s.int_bits);
 	if (ptrtag_doubles_held_(s.kind))
-		puts(s.double_mark ? "  d  a double, rotated; rare exponents need a box" :
-				     "  d  any double");
+		puts(s.double_mark ?
+			     "  d  a double, rotated; rare exponents need a box" :
+			     "  d  any double");
 }

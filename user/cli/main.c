@@ -15,9 +15,9 @@ static const struct command *named_command;
 void print_help(void)
 {
 	if (named_command) {
-		printf("Usage: ptrtag %s %s\n\n%s.\n\n%s\n", named_command->name,
-		       named_command->arguments, named_command->summary,
-		       named_command->help);
+		printf("Usage: ptrtag %s %s\n\n%s.\n\n%s\n",
+		       named_command->name, named_command->arguments,
+		       named_command->summary, named_command->help);
 	} else {
 		puts("Usage: ptrtag [COMMAND] [OPTION]...\n\n"
 		     "Which bits of a pointer may I use here, and why?\n\n"

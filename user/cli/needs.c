@@ -58,8 +58,9 @@ struct needs_text needs_to_options(const struct ptrtag_needs *needs)
 		snprintf(ints, sizeof(ints), " --int-bits %u", needs->int_bits);
 	snprintf(out.text, sizeof(out.text),
 		 "--tag-bits %u --align %zu%s%s%s%s%s%s%s", needs->tag_bits,
-		 needs->align ?: 1, needs->addresses ? " --addresses default" : "",
-		 ints, needs->doubles ? " --doubles " : "",
+		 needs->align ?: 1,
+		 needs->addresses ? " --addresses default" : "", ints,
+		 needs->doubles ? " --doubles " : "",
 		 needs->doubles ? doubles_words[needs->doubles] : "",
 		 needs->untagged_heap ? " --untagged-heap" : "",
 		 needs->hardware_untag ? " --hardware-untag" : "",

@@ -46,7 +46,8 @@ int next_option(int argc, char **argv, const struct option *options)
 void limit_arguments(int argc, char **argv, int most)
 {
 	if (argc - optind > most)
-		die("unexpected argument '%s'; see --help", argv[optind + most]);
+		die("unexpected argument '%s'; see --help",
+		    argv[optind + most]);
 }
 
 unsigned long number_argument(const char *option, unsigned long least,

@@ -27,16 +27,17 @@ static unsigned int remember(atomic_uint *known, unsigned int bits)
 
 static unsigned int user_bits_max(void)
 {
-	return known_max ?: remember(&known_max,
-				     ptrtag_measure_max(ptrtag_arch_windows));
+	return known_max ?:
+			   remember(&known_max,
+				    ptrtag_measure_max(ptrtag_arch_windows));
 }
 
 static unsigned int user_bits_default(unsigned int max)
 {
 	return known_default ?:
-		       remember(&known_default,
-				ptrtag_measure_default(ptrtag_arch_windows,
-						       max));
+			       remember(&known_default,
+					ptrtag_measure_default(ptrtag_arch_windows,
+							       max));
 }
 
 static struct tagging learn_pointer_bits(struct findings *found,
@@ -81,7 +82,8 @@ void ptrtag_experiment(struct findings *found)
 	memset(found, 0, sizeof(*found));
 	tagging = learn_pointer_bits(found, true);
 	learn_arch(found);
-	LEARN(found, page_size, (unsigned int)ptrtag_os_auxv(AT_PAGESZ), "auxv");
+	LEARN(found, page_size, (unsigned int)ptrtag_os_auxv(AT_PAGESZ),
+	      "auxv");
 
 	/* Each feature belongs to one architecture, which overrides this. */
 	for (enum fact_id id = 0; id < NR_FACTS; id++) {

@@ -91,7 +91,8 @@ static void explain_loss(struct ptrtag_verdict *verdict,
 {
 	uint64_t kept = judgement->scheme.kept, lost = judgement->lost;
 	uint64_t lowest_kept = kept & -kept;
-	uint64_t address = ptrtag_low_mask_(ptrtag_address_bits(question) ?: 64);
+	uint64_t address =
+		ptrtag_low_mask_(ptrtag_address_bits(question) ?: 64);
 	enum fact_id culprit = FACT_heap_tag_mask;
 
 	if (lost & (lowest_kept - 1)) {

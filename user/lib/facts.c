@@ -7,8 +7,11 @@
 
 #include "facts.h"
 
-#define ROW(name, type, meaning, in_sysfs) \
-	{ #name, meaning, TYPE_##type, in_sysfs, \
+#define ROW(name, type, meaning, in_sysfs)     \
+	{ #name,                               \
+	  meaning,                             \
+	  TYPE_##type,                         \
+	  in_sysfs,                            \
 	  offsetof(struct ptrtag_facts, name), \
 	  sizeof(((struct ptrtag_facts *)0)->name) },
 
@@ -78,7 +81,8 @@ const char *ptrtag_fact_format(const struct ptrtag_facts *facts,
 		snprintf(text, FACT_TEXT_SIZE, "%s",
 			 ptrtag_state_name((enum ptrtag_state)value));
 	else if (type == TYPE_mask)
-		snprintf(text, FACT_TEXT_SIZE, "0x%0*" PRIx64, value ? 16 : 1, value);
+		snprintf(text, FACT_TEXT_SIZE, "0x%0*" PRIx64, value ? 16 : 1,
+			 value);
 	else
 		snprintf(text, FACT_TEXT_SIZE, "%" PRIu64, value);
 	return text;

@@ -11,7 +11,12 @@ enum fact_id {
 	NR_FACTS
 };
 
-enum fact_type { TYPE_text, TYPE_number, TYPE_state, TYPE_mask };
+enum fact_type {
+	TYPE_text,
+	TYPE_number,
+	TYPE_state,
+	TYPE_mask
+};
 
 struct fact {
 	const char *name;
@@ -28,7 +33,7 @@ struct findings {
 };
 
 #define LEARN(findings, name, value, source) \
-	((findings)->facts.name = (value), \
+	((findings)->facts.name = (value),   \
 	 (findings)->sources[FACT_##name] = (source))
 
 #define FACT_TEXT_SIZE sizeof(((struct ptrtag_facts *)0)->arch)

@@ -71,8 +71,8 @@ int ptrtag_os_read_line(const char *path, char *line, size_t size)
 	long got;
 
 	/* 0 may be a filter's fake success, and then is the caller's stdin. */
-	if (fd == 0 && ptrtag_os_call(SYS_openat, AT_FDCWD, (long)"", O_RDONLY,
-				      0, 0) == 0)
+	if (fd == 0 &&
+	    ptrtag_os_call(SYS_openat, AT_FDCWD, (long)"", O_RDONLY, 0, 0) == 0)
 		return -EPERM;
 	if (fd < 0)
 		return (int)fd;

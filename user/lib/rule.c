@@ -71,7 +71,8 @@ static uint64_t heap_tags(const struct question *question)
 
 uint64_t ptrtag_may_be_set(const struct question *question)
 {
-	uint64_t address = ptrtag_low_mask_(ptrtag_address_bits(question) ?: 64);
+	uint64_t address =
+		ptrtag_low_mask_(ptrtag_address_bits(question) ?: 64);
 
 	return (address | heap_tags(question)) &
 	       ptrtag_low_mask_(ptrtag_word_bits(question)) &

@@ -6,7 +6,9 @@
 #include <errno.h>
 #include <ptrtag.h>
 
+#ifndef ARRAY_SIZE
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#endif
 #define BIT(n) (UINT64_C(1) << (n))
 #define BITS(high, low) (ptrtag_low_mask_((high) + 1) & ~ptrtag_low_mask_(low))
 #define PRINTF_LIKE(format_at) \
@@ -15,11 +17,11 @@
 #define TOP_BYTE BITS(63, 56)
 #define MTE_TAG_BITS BITS(59, 56)
 
-#define for_each(item, array) \
+#define for_each(item, array)                        \
 	for (__typeof__(&(array)[0]) item = (array); \
 	     item < (array) + ARRAY_SIZE(array); item++)
 
-#define for_each_kind(kind) \
+#define for_each_kind(kind)                           \
 	for (enum ptrtag_kind kind = PTRTAG_LOW_BITS; \
 	     kind <= PTRTAG_LAST_KIND; kind++)
 

@@ -5,7 +5,11 @@
 #include "util.h"
 #include "widths.h"
 
-enum answer { CANNOT_TELL, NO, YES };
+enum answer {
+	CANNOT_TELL,
+	NO,
+	YES
+};
 
 static unsigned int round_up(const unsigned char *windows, unsigned int bits)
 {

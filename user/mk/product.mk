@@ -20,7 +20,8 @@ warnings := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 -Wundef
 base_flags := -std=gnu11 -D_GNU_SOURCE -Iuser/include -Iuser
 compile = $(CC) $(base_flags) $(warnings) $(own_flags) $(CPPFLAGS) $(CFLAGS)
 link = $(CC) $(CFLAGS) $(LDFLAGS) $(if $(STATIC),-static)
-quiet = $(if $(V),,@printf '  %-5s %s\n' $(1) $@;)
+silent := $(findstring s,$(firstword -$(MAKEFLAGS)))
+quiet = $(if $(V),,@$(if $(silent),,printf '  %-5s %s\n' $(1) $@;))
 objects = $(patsubst %.c,$(O)/obj/%.o,$(1))
 
 lib_objects := $(call objects,$(wildcard user/lib/*.c) user/lib/arch/$(lib_arch).c)

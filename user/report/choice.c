@@ -19,7 +19,7 @@ static bool suggest(struct choice *choice, const struct ptrtag_facts *facts,
 }
 
 /* The unchanged needs do not fit, so a change that is none suggests nothing. */
-#define SUGGEST(member, value) \
+#define SUGGEST(member, value)                          \
 	(trial = choice->needs, trial.member = (value), \
 	 suggest(choice, facts, &trial))
 

@@ -15,8 +15,8 @@ struct printable printable(const char *text)
 	while (*text && to < end) {
 		mbstate_t state = { 0 };
 		wchar_t wide;
-		size_t size = mbrtowc(&wide, text, strnlen(text, MB_LEN_MAX),
-				      &state);
+		size_t size =
+			mbrtowc(&wide, text, strnlen(text, MB_LEN_MAX), &state);
 
 		if (size <= MB_LEN_MAX && iswprint((wint_t)wide)) {
 			to = mempcpy(to, text, size);

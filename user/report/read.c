@@ -57,9 +57,10 @@ static bool check_widths(const struct ptrtag_facts *facts,
 				"user_bits_max is %u, in a word of %u bits",
 				max, word);
 	if (facts->user_bits_default > max)
-		return complain(problem,
-				"user_bits_default is %u, above the most possible, %u",
-				facts->user_bits_default, max);
+		return complain(
+			problem,
+			"user_bits_default is %u, above the most possible, %u",
+			facts->user_bits_default, max);
 	return true;
 }
 
@@ -68,13 +69,15 @@ static bool check_format(const json_t *json, struct problem *problem)
 	const json_t *format = json_object_get(json, "format");
 
 	if (!json_is_object(json))
-		return complain(problem, "not a report: it is not a JSON object");
+		return complain(problem,
+				"not a report: it is not a JSON object");
 	if (!format)
 		return complain(problem, "not a report: it has no \"format\"");
 	if (json_number_value(format) > REPORT_FORMAT)
-		return complain(problem,
-				"format %g is newer than this ptrtag, which reads format %d",
-				json_number_value(format), REPORT_FORMAT);
+		return complain(
+			problem,
+			"format %g is newer than this ptrtag, which reads format %d",
+			json_number_value(format), REPORT_FORMAT);
 	if (json_number_value(format) != REPORT_FORMAT)
 		return complain(problem, "\"format\" must be the number %d",
 				REPORT_FORMAT);
@@ -117,13 +120,15 @@ static bool explain_syntax(const json_error_t *error, struct problem *problem)
 {
 	switch (json_error_code(error)) {
 	case json_error_invalid_utf8:
-		return complain(problem,
-				"line %d: not UTF-8 text; save it as UTF-8, not UTF-16 or a code page",
-				error->line);
+		return complain(
+			problem,
+			"line %d: not UTF-8 text; save it as UTF-8, not UTF-16 or a code page",
+			error->line);
 	case json_error_end_of_input_expected:
-		return complain(problem,
-				"line %d: more follows the first report; give one report only",
-				error->line);
+		return complain(
+			problem,
+			"line %d: more follows the first report; give one report only",
+			error->line);
 	default:
 		return complain(problem, "line %d: not valid JSON: %s",
 				error->line, error->text);
@@ -141,7 +146,8 @@ bool report_parse(struct report *report, const char *text, size_t length,
 	bool ok;
 
 	if (length > REPORT_MAX_BYTES)
-		return complain(problem, "larger than a report may be, %d bytes",
+		return complain(problem,
+				"larger than a report may be, %d bytes",
 				REPORT_MAX_BYTES);
 	if (length < bom || memcmp(text, UTF8_BOM, bom) != 0)
 		bom = 0;

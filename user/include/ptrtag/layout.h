@@ -43,8 +43,8 @@ PTRTAG_HELPER_ void ptrtag_place_nan_box_(struct ptrtag_scheme *s,
 	s->ptr_test = ~ptrtag_low_mask_(PTRTAG_NAN_PTR_BITS_);
 	s->ptr_mark = s->ptr_test;
 	s->int_test = ~ptrtag_low_mask_(PTRTAG_NAN_INT_BITS_);
-	s->int_mark = PTRTAG_NAN_LAST_DOUBLE_ |
-		      UINT64_C(1) << PTRTAG_NAN_INT_BITS_;
+	s->int_mark = PTRTAG_NAN_LAST_DOUBLE_ | UINT64_C(1)
+							<< PTRTAG_NAN_INT_BITS_;
 	s->int_bits = PTRTAG_NAN_INT_BITS_;
 	s->int_shift = 0;
 }

@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-2.0
+/* ptrtag bench: what it measures with, and what it prints. No time is asserted. */
+#include <fcntl.h>
+#include <kselftest_harness.h>
+#include <sched.h>
+#include <sys/ioctl.h>
+
+#include "support/platforms.h"
+#include "support/sandbox.h"
+#include "support/spawn.h"
+
+#define QUICK "bench --rounds 6 tag/count-10k"
+#define QUICKEST QUICK "/low-bits"
+
+static size_t entries_named(json_t *array, const char *variant,
+			    const char *suffix)
+{
+	size_t index, found = 0;
+	char name[64];
+	json_t *entry;
+
+	snprintf(name, sizeof(name), "tag/count-10k/%s%s", variant, suffix);
+	json_array_foreach(array, index, entry)
+		found += !strcmp(text_at(entry, "name"), name);
+	return found;
+}
+
+static double real_at(const json_t *json, const char *key)
+{
+	return json_number_value(json_object_get(json, key));
+}
+
+TEST(json_is_google_benchmark_s_with_every_safe_scheme)
+{
+	json_t *json = json_of(RUN(.arguments = QUICK " --json"));
+	json_t *entries = json_object_get(json, "benchmarks"), *entry;
+	struct ptrtag_facts facts;
+	size_t index;
+
+	ptrtag_detect(&facts);
+	EXPECT_EQ(6, entries_named(entries, "fat-pointer", ""));
+	for (enum ptrtag_kind kind = 1; kind <= PTRTAG_MID_BITS; kind++) {
+		bool safe = !strcmp("safe",
+				    obstacle(&facts,
+					     NEEDS(.tag_bits = 3, .align = 8),
+					     kind));
+		const char *name = ptrtag_kind_name(kind);
+
+		EXPECT_EQ(6 * safe, entries_named(entries, name, ""));
+		EXPECT_EQ(safe, entries_named(entries, name, "_median"));
+		EXPECT_EQ(!safe, entries_named(json_object_get(json, "not_run"),
+					       name, ""));
+	}
+
+	json_array_foreach(entries, index, entry) {
+		EXPECT_STREQ("ns", text_at(entry, "time_unit"));
+		EXPECT_GT(real_at(entry, "real_time"), 0);
+		EXPECT_GT(real_at(entry, "cpu_time"), 0);
+		EXPECT_EQ(!strcmp(text_at(entry, "counters"), "counted"),
+			  json_object_get(entry, "cycles") != NULL);
+		if (strcmp(text_at(entry, "run_type"), "aggregate") != 0)
+			continue;
+		EXPECT_GT(real_at(entry, "ratio_low"), 0);
+		EXPECT_LE(real_at(entry, "ratio_low"), real_at(entry, "ratio"));
+		EXPECT_LE(real_at(entry, "ratio"),
+			  real_at(entry, "ratio_high"));
+	}
+}
+
+TEST(stays_within_the_allowed_cpus)
+{
+	int cpu = sched_getcpu();
+	char arguments[96];
+	cpu_set_t one;
+
+	CPU_ZERO(&one);
+	CPU_SET(cpu, &one);
+	ASSERT_EQ(0, sched_setaffinity(0, sizeof(one), &one));
+	EXPECT_EQ(cpu, real_at(json_object_get(json_of(RUN(.arguments = QUICKEST
+							   " -J")),
+					       "context"),
+			       "pinned_cpu"));
+	snprintf(arguments, sizeof(arguments), QUICKEST " --cpu %d", !cpu);
+	EXPECT_TRUE(is_refusal(RUN(.arguments = arguments), "not allowed"));
+}
+
+static int perf_error;
+
+static void refuse_perf(void)
+{
+	fail_call(SYS_perf_event_open, perf_error);
+}
+
+TEST(without_perf_it_says_why_and_uses_the_plain_clock)
+{
+	const struct {
+		int error;
+		const char *words;
+	} cases[] = {
+		{ EACCES, "perf_event_paranoid is" },
+		{ EPERM, "forbidden by a seccomp filter" },
+		{ ENOENT, "no PMU" },
+	};
+
+	for_each(refusal, cases) {
+		struct outcome outcome;
+
+		perf_error = refusal->error;
+		outcome = RUN(.arguments = QUICKEST, .setup = refuse_perf);
+		EXPECT_EQ(0, outcome.status);
+		EXPECT_TRUE(contains(outcome.out, refusal->words));
+		EXPECT_TRUE(contains(outcome.out, "plain clock"));
+		EXPECT_EQ(NULL, strstr(outcome.out, "cycles"));
+	}
+}
+
+static int terminal;
+
+static void stderr_to_terminal(void)
+{
+	dup2(ioctl(terminal, TIOCGPTPEER, O_WRONLY | O_NOCTTY), STDERR_FILENO);
+}
+
+TEST(shows_progress_on_a_terminal_only)
+{
+	char seen[4096] = "";
+
+	EXPECT_STREQ("", RUN(.arguments = QUICKEST).err);
+	terminal = posix_openpt(O_RDWR | O_NOCTTY);
+	if (terminal < 0 || unlockpt(terminal))
+		SKIP(return, "this host has no pseudo-terminals");
+	RUN(.arguments = QUICKEST, .setup = stderr_to_terminal);
+	ASSERT_GT(read(terminal, seen, sizeof(seen) - 1), 0);
+	EXPECT_TRUE(contains(seen, "[1/1] tag/count-10k, round 1 of 6"));
+}
+
+TEST(patterns_pick_workloads)
+{
+	EXPECT_TRUE(contains(RUN(.arguments = "bench --list tag").out,
+			     "tag/count-1m"));
+	EXPECT_TRUE(contains(RUN(.arguments = "bench --list count").out,
+			     "tag/count-10k"));
+	EXPECT_EQ(NULL, strstr(RUN(.arguments = "bench --list tag/*-10k").out,
+			       "-1m"));
+}
+
+TEST_HARNESS_MAIN

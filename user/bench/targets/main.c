@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: MIT
+/* targets DIRECTORY [NAME,NAME...] prints: NAME FIGURE GOAL ok|short. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench/pin.h"
+#include "targets.h"
+
+static const struct target {
+	const char *name;
+	double goal;
+	double (*measure)(void);
+} targets[] = {
+	{ "startup", 5, measure_startup },
+	{ "probe-command", 2, measure_probe_command },
+};
+
+const char *programs_directory;
+
+void give_up(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	fputs("targets: ", stderr);
+	vfprintf(stderr, format, args);
+	fputc('\n', stderr);
+	va_end(args);
+	exit(2);
+}
+
+void note_case(const char *name, double ours_ns, double peer_ns,
+	       struct estimate speedup)
+{
+	fprintf(stderr,
+		"  # %-34s ours %10.3f ns, peer %10.3f ns: %.2f (%.2f to %.2f)\n",
+		name, ours_ns, peer_ns, speedup.median, speedup.low,
+		speedup.high);
+}
+
+static const struct target *find(const char *name)
+{
+	for_each(target, targets)
+		if (!strcmp(name, target->name))
+			return target;
+	give_up("no target is called '%s'", name);
+}
+
+int main(int argc, char **argv)
+{
+	bool wanted[ARRAY_SIZE(targets)] = { false };
+	struct problem problem;
+	int cpu = ANY_CPU;
+
+	if (argc < 2)
+		give_up("usage: targets DIRECTORY [NAME,NAME...]");
+	programs_directory = argv[1];
+	for (char *names = argv[2]; names;)
+		wanted[find(strsep(&names, ",")) - targets] = true;
+	if (!pin_to_cpu(&cpu, &problem))
+		give_up("%s", problem.text);
+
+	for_each(target, targets) {
+		double figure;
+
+		if (argc > 2 && !wanted[target - targets])
+			continue;
+		figure = target->measure();
+		printf("%-14s %6.2f  %-5g %s\n", target->name, figure,
+		       target->goal, figure >= target->goal ? "ok" : "short");
+		fflush(stdout);
+	}
+	return 0;
+}
