@@ -109,10 +109,11 @@ TEST(a_taken_high_range_does_not_hide_the_width)
 
 	/* All that a hint could land in, as far as the kernel will map it. */
 	for (unsigned int bit = window; bit < width_of(high); bit++)
-		mmap((void *)(uintptr_t)BIT(bit), (size_t)BIT(bit) / 2 + 1,
-		     PROT_NONE,
-		     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED,
-		     -1, 0);
+		(void)mmap((void *)(uintptr_t)BIT(bit),
+			   (size_t)BIT(bit) / 2 + 1, PROT_NONE,
+			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE |
+				   MAP_FIXED,
+			   -1, 0);
 	ptrtag_detect(&facts);
 	EXPECT_GE(facts.user_bits_max, width_of(high));
 }

@@ -80,14 +80,14 @@ static uint64_t sum_fat(const void *argument)
 				    input);                               \
 	}
 
-#define PASSES(work)                                                           \
-	PASS(work, LOW_BITS)                                                   \
-	PASS(work, LOW_BYTE) PASS(work, HIGH_BYTE) PASS(work, HIGH_BITS) PASS( \
-		work, MID_BITS) static const struct passes work##_passes = {   \
-		work##_fat,                                                    \
-		{ NULL, work##_LOW_BITS, work##_LOW_BYTE, work##_HIGH_BYTE,    \
-		  work##_HIGH_BITS, work##_MID_BITS }                          \
-	}
+/* clang-format off */
+#define PASSES(work) \
+	PASS(work, LOW_BITS) PASS(work, LOW_BYTE) PASS(work, HIGH_BYTE) \
+	PASS(work, HIGH_BITS) PASS(work, MID_BITS) \
+	static const struct passes work##_passes = { work##_fat, { NULL, \
+		work##_LOW_BITS, work##_LOW_BYTE, work##_HIGH_BYTE, \
+		work##_HIGH_BITS, work##_MID_BITS } }
+/* clang-format on */
 
 PASSES(count);
 PASSES(sum);

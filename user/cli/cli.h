@@ -28,13 +28,13 @@ extern const struct command probe_command, choose_command, bench_command;
 extern bool json_wanted;
 
 /* Ends every table of options. */
-#define COMMON_OPTIONS                                 \
-	{ "json", no_argument, NULL, 'J' },            \
-		{ "help", no_argument, NULL, 'h' },    \
-		{ "version", no_argument, NULL, 'V' }, \
-	{                                              \
-		0                                      \
-	}
+/* clang-format off */
+#define COMMON_OPTIONS                         \
+	{ "json", no_argument, NULL, 'J' },    \
+	{ "help", no_argument, NULL, 'h' },    \
+	{ "version", no_argument, NULL, 'V' }, \
+	{ 0 }
+/* clang-format on */
 
 /* Long options without a letter count up from here. */
 #define FIRST_LONG_OPTION 256

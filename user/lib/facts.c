@@ -131,7 +131,7 @@ bool ptrtag_fact_parse(struct ptrtag_facts *facts, enum fact_id id,
 		*(unsigned int *)value = (unsigned int)strtoul(text, NULL, 10);
 		return true;
 	case TYPE_mask:
-		if (strncasecmp(text, "0x", 2) ||
+		if (strncasecmp(text, "0x", 2) != 0 ||
 		    !all_digits(text + 2, "0123456789abcdefABCDEF", 16))
 			return false;
 		*(uint64_t *)value = strtoull(text, NULL, 16);

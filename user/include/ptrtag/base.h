@@ -7,18 +7,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* clang-format off */
 #ifdef __cplusplus
 #define PTRTAG_API extern "C" __attribute__((visibility("default")))
-#define PTRTAG_ZERO_ \
-	{            \
-	}
+#define PTRTAG_ZERO_ {}
 #else
 #define PTRTAG_API __attribute__((visibility("default")))
-#define PTRTAG_ZERO_ \
-	{            \
-		0    \
-	}
+#define PTRTAG_ZERO_ { 0 }
 #endif
+/* clang-format on */
 
 /* Forced, so that a constant scheme folds however large the caller is. */
 #ifdef __OPTIMIZE__

@@ -14,7 +14,8 @@
 PTRTAG_HELPER_ unsigned int
 ptrtag_align_shift_(const struct ptrtag_needs *needs)
 {
-	return needs->align ? (unsigned int)__builtin_ctzll(needs->align) : 0;
+	return needs->align ? (unsigned int)__builtin_ctzll(needs->align) % 64 :
+			      0;
 }
 
 /* An integer is i << @shift | @mark, and a pointer has @ptr_test clear. */
