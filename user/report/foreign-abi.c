@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <sched.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -13,6 +14,8 @@
 
 #define X32_GETPID (0x40000000 | 39)
 #define IA32_GETPID 20
+
+typedef enum ptrtag_state attempt_fn(void);
 
 static enum ptrtag_state call_x32(void)
 {
@@ -47,24 +50,23 @@ static enum ptrtag_state call_ia32(void)
 	return result == getpid() ? PTRTAG_AVAILABLE : PTRTAG_UNKNOWN;
 }
 
-static pid_t start_child(enum ptrtag_state (*attempt)(void))
+static int child_main(void *attempt)
 {
 	const struct rlimit no_core = { 0 };
-	pid_t child = fork();
 	sigset_t none;
 
-	if (child)
-		return child;
-	/* A piped core_pattern ignores the limit, but not this flag. */
-	prctl(PR_SET_DUMPABLE, 0L);
 	setrlimit(RLIMIT_CORE, &no_core);
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
-	_exit(attempt());
+	return ((attempt_fn *)attempt)();
 }
 
-static enum ptrtag_state answer_of(pid_t child)
+/* The child shares our memory, as copying it would take longer than the rest. */
+static enum ptrtag_state try_in_child(attempt_fn *attempt)
 {
+	static _Alignas(16) char stack[1 << 16];
+	pid_t child = clone(child_main, stack + sizeof(stack),
+			    CLONE_VM | CLONE_VFORK | SIGCHLD, (void *)attempt);
 	int status;
 
 	if (child < 0 || TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0 ||
@@ -76,12 +78,15 @@ static enum ptrtag_state answer_of(pid_t child)
 static void try_in_children(struct findings *found)
 {
 	/* An inherited SIG_IGN would discard the children's statuses. */
-	sighandler_t before = signal(SIGCHLD, SIG_DFL);
-	pid_t x32 = start_child(call_x32), ia32 = start_child(call_ia32);
+	sighandler_t on_child = signal(SIGCHLD, SIG_DFL);
+	long dumpable = prctl(PR_GET_DUMPABLE);
 
-	LEARN(found, x32, answer_of(x32), "system call");
-	LEARN(found, ia32, answer_of(ia32), "system call");
-	signal(SIGCHLD, before);
+	/* A piped core_pattern ignores RLIMIT_CORE, but not this flag. */
+	prctl(PR_SET_DUMPABLE, 0L);
+	LEARN(found, x32, try_in_child(call_x32), "system call");
+	LEARN(found, ia32, try_in_child(call_ia32), "system call");
+	prctl(PR_SET_DUMPABLE, dumpable);
+	signal(SIGCHLD, on_child);
 }
 
 #else

@@ -22,7 +22,7 @@ struct report {
 	struct ptrtag_facts by_module, by_experiment;
 };
 
-/* With @try_abis it forks, to try x32 and ia32; no choice depends on them. */
+/* With @try_abis it starts children, to try x32 and ia32; no choice depends on them. */
 void report_this_host(struct report *report, bool try_abis);
 
 /* Checks the module's facts against those in @report, and adds the rest. */
