@@ -8,7 +8,7 @@ KDIR ?= /lib/modules/$(shell uname -r)/build
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all lib static module run deps clean help
+.PHONY: all lib examples static module run deps clean help
 
 # A sub-make on every core, unless the caller gave -j.
 parallel = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
@@ -30,13 +30,13 @@ run:
 	@$(MAKE) $(parallel) all
 	@echo; $(O)/ptrtag probe
 	@echo; $(O)/ptrtag choose --tag-bits 3 --align 8
-	@echo; $(O)/ptrtag bench 'tag/*-10k'
+	@echo; $(O)/ptrtag bench 'tag/*-tag1-random-10k'
 
 deps:
 	@user/mk/need-packages build test
 
 clean:
-	rm -rf $(addprefix $(O)/,obj abi guests results selftests targets ptrtag libptrtag.*)
+	rm -rf $(addprefix $(O)/,obj abi examples guests results selftests targets ptrtag libptrtag.*)
 	rm -f kmod/*.o kmod/*.ko kmod/*.mod kmod/*.mod.c kmod/.*.cmd kmod/modules.order \
 		Module.symvers modules.order .*.cmd .module-common.o
 	@rmdir $(O) 2>/dev/null || :
@@ -46,6 +46,7 @@ help:
 	@echo 'make run          install what is missing, build, probe, choose, benchmark'
 	@echo 'make lib          the libraries alone; takes CROSS_COMPILE'
 	@echo 'make static       one static ptrtag to copy to hosts; takes CROSS_COMPILE'
+	@echo 'make examples     the programs in user/examples'
 	@echo 'make module       kmod/ptrtag.ko, for the kernel in KDIR'
 	@echo 'make test         install what is missing, then test here and in the guests'
 	@echo 'make test-lam     the LAM guests, which take minutes to compile'

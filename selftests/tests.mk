@@ -5,7 +5,7 @@
 
 # --- The programs, for the compiler in use: SUBJECT/NAME.c is SUBJECT-NAME.
 
-test_subjects := word choose detect module command bench
+test_subjects := word choose detect module command bench examples
 test_sources := $(wildcard $(test_subjects:%=selftests/%/*.c))
 test_name = $(O)/selftests/$(subst /,-,$(patsubst selftests/%.c,%,$(1)))
 support_objects := $(call objects,$(wildcard selftests/support/*.c))
@@ -25,6 +25,8 @@ test_flags := -isystem $(kselftest) -Iselftests -Wno-shadow -Wno-missing-prototy
 $(test_objects): own_flags := $(test_flags)
 $(test_objects): | $(kselftest)/kselftest_harness.h $(jansson_archive)
 
+$(O)/obj/selftests/word/fast-math.o: own_flags += -ffast-math
+
 $(O)/obj/support.a: $(support_objects)
 
 define test_program
@@ -38,6 +40,9 @@ $(foreach helper,$(helpers),$(eval $(call test_program,selftests/helpers/$(notdi
 
 selftests: $(addprefix $(O)/selftests/,ptrtag run tally tap.sh)
 $(O)/selftests/ptrtag: $(O)/ptrtag
+	@install -D $< $@
+selftests: $(examples:$(O)/examples/%=$(O)/selftests/example-%)
+$(O)/selftests/example-%: $(O)/examples/%
 	@install -D $< $@
 $(O)/selftests/%: selftests/%
 	@install -D $< $@
@@ -66,7 +71,8 @@ abi-%: FORCE
 sanitized: FORCE
 	@echo '  BUILD $@'
 	@$(MAKE) -s O=$(O)/abi/$@ CC=gcc \
-		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all' selftests
+		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all' \
+		CPPFLAGS=-DPTRTAG_DEBUG selftests
 
 # --- Guests. A row of the table is NAME:SUITE:ARCH:FLAVOUR.
 

@@ -9,7 +9,7 @@
 #include "support/host.h"
 #include "support/spawn.h"
 
-#define BENCH "bench --rounds 6 tag/count-10k/low-bits"
+#define BENCH "bench --rounds 6 tag/count-tag1-random-10k/low-bits"
 
 FIXTURE(pmu)
 {

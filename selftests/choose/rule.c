@@ -144,6 +144,71 @@ TEST(a_refusal_names_what_is_in_the_way)
 	EXPECT_STREQ("safe", obstacle(X86_4LEVEL, needs, PTRTAG_HIGH_BITS));
 }
 
+TEST(doubles_go_where_every_pointer_fits)
+{
+	const struct ptrtag_needs *most = NEEDS(.tag_bits = 2, .align = 8,
+						.doubles = PTRTAG_DOUBLES_MOST);
+	const struct ptrtag_needs *all =
+		NEEDS(.tag_bits = 2, .align = 8, .doubles = PTRTAG_DOUBLES_ALL);
+	const struct ptrtag_facts *const wide[] = { X86_5LEVEL, ARM64_52,
+						    ARM64_48_MTE, ANDROID_39,
+						    NOTHING_KNOWN };
+
+	EXPECT_STREQ("nan-box", chosen(X86_4LEVEL, most));
+	EXPECT_STREQ("nan-box", chosen(ARM64_48, all));
+	for_each(facts, wide) {
+		EXPECT_STREQ("self-tag", chosen(*facts, most));
+		EXPECT_STREQ("none", chosen(*facts, all));
+	}
+	EXPECT_STREQ("none", chosen(X32, most));
+	EXPECT_STREQ("self-tag",
+		     chosen(X86_4LEVEL,
+			    NEEDS(.tag_bits = 1, .align = 8, .int_bits = 63,
+				  .doubles = PTRTAG_DOUBLES_MOST)));
+}
+
+TEST(integers_take_one_bit_beside_the_tags)
+{
+	EXPECT_STREQ("low-bits",
+		     chosen(NOTHING_KNOWN, NEEDS(.align = 2, .int_bits = 63)));
+	EXPECT_STREQ("none",
+		     chosen(X86_4LEVEL, NEEDS(.align = 8, .int_bits = 64)));
+	EXPECT_STREQ("low-bits",
+		     chosen(X32, NEEDS(.align = 2, .int_bits = 31)));
+	EXPECT_STREQ("none", chosen(X32, NEEDS(.align = 8, .int_bits = 32)));
+	EXPECT_EQ(19, ptrtag_max_tag_bits(X86_4LEVEL,
+					  NEEDS(.align = 8, .int_bits = 1)));
+}
+
+TEST(hardware_untag_is_granted_only_where_it_is_on)
+{
+	const struct ptrtag_needs *needs =
+		NEEDS(.tag_bits = 6, .hardware_untag = true);
+	struct ptrtag_facts lam = *X86_5LEVEL;
+
+	EXPECT_STREQ("high-byte", chosen(ARM64_48, needs));
+	EXPECT_STREQ("none", chosen(ARM64_48_MTE, needs));
+	lam.lam = PTRTAG_AVAILABLE;
+	lam.pointer_masking = PTRTAG_ABSENT;
+	EXPECT_STREQ("lam", obstacle(&lam, needs, PTRTAG_HW_TAG));
+	lam.ignored_mask = BITS(62, 57);
+	EXPECT_STREQ("hw-tag", chosen(&lam, needs));
+	lam.ignored_mask = BITS(60, 57);
+	EXPECT_EQ(4, ptrtag_max_tag_bits(&lam, needs));
+}
+
+TEST(a_fixed_scheme_is_verified_whatever_the_environment_says)
+{
+	setenv("PTRTAG_SCHEME", "high-bits", 1);
+	EXPECT_EQ(0, ptrtag_verify(PTRTAG_LOW_BITS,
+				   NEEDS(.tag_bits = 3, .align = 8)));
+	EXPECT_EQ(-ERANGE, ptrtag_verify(PTRTAG_LOW_BITS,
+					 NEEDS(.tag_bits = 4, .align = 8)));
+	EXPECT_EQ(-ERANGE,
+		  ptrtag_verify(PTRTAG_HIGH_BITS, NEEDS(.tag_bits = 31)));
+	EXPECT_EQ(-EINVAL, ptrtag_verify(PTRTAG_NO_SCHEME, NEEDS(0)));
+}
+
 TEST(bad_needs_are_errors)
 {
 	const struct ptrtag_needs bad[] = {

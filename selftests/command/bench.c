@@ -4,12 +4,14 @@
 #include <kselftest_harness.h>
 #include <sched.h>
 #include <sys/ioctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 
 #include "support/platforms.h"
 #include "support/sandbox.h"
 #include "support/spawn.h"
 
-#define QUICK "bench --rounds 6 tag/count-10k"
+#define QUICK "bench --rounds 6 tag/count-tag1-random-10k"
 #define QUICKEST QUICK "/low-bits"
 
 static size_t entries_named(json_t *array, const char *variant,
@@ -19,7 +21,8 @@ static size_t entries_named(json_t *array, const char *variant,
 	char name[64];
 	json_t *entry;
 
-	snprintf(name, sizeof(name), "tag/count-10k/%s%s", variant, suffix);
+	snprintf(name, sizeof(name), "tag/count-tag1-random-10k/%s%s", variant,
+		 suffix);
 	json_array_foreach(array, index, entry)
 		found += !strcmp(text_at(entry, "name"), name);
 	return found;
@@ -131,15 +134,64 @@ TEST(shows_progress_on_a_terminal_only)
 		SKIP(return, "this host has no pseudo-terminals");
 	RUN(.arguments = QUICKEST, .setup = stderr_to_terminal);
 	ASSERT_GT(read(terminal, seen, sizeof(seen) - 1), 0);
-	EXPECT_TRUE(contains(seen, "[1/1] tag/count-10k, round 1 of 6"));
+	EXPECT_TRUE(contains(seen,
+			     "[1/1] tag/count-tag1-random-10k, round 1 of 6"));
+}
+
+/* A variant whose result differs from the baseline's makes the command fail. */
+TEST(every_kind_of_workload_agrees_with_its_baseline)
+{
+	const char *const patterns[] = { "tag/untag-random-10k",
+					 "tag/chase-10k", "int/xor-10k",
+					 "double/sum-10k" };
+
+	for_each(pattern, patterns) {
+		struct outcome outcome = RUN(.arguments = "bench --rounds 6",
+					     .last_argument = *pattern);
+
+		EXPECT_EQ(0, outcome.status) TH_LOG("%s", outcome.err);
+	}
+}
+
+TEST(a_chart_replaces_its_file_or_is_refused_at_once)
+{
+	char path[] = "/tmp/ptrtag-chart-XXXXXX", start[5] = "";
+	struct stat status;
+
+	close(mkstemp(path));
+	EXPECT_EQ(0, RUN(.arguments = QUICKEST " --svg", .last_argument = path)
+			     .status);
+	EXPECT_EQ(4, read(open(path, O_RDONLY), start, 4));
+	EXPECT_STREQ("<svg", start);
+	ASSERT_EQ(0, stat(path, &status));
+	EXPECT_EQ(0600, status.st_mode & 0777);
+	unlink(path);
+	EXPECT_TRUE(is_refusal(RUN(.arguments = QUICKEST
+				   " --svg /nonexistent/a.svg"),
+			       "cannot write /nonexistent/a.svg"));
+}
+
+static void little_memory(void)
+{
+	const struct rlimit limit = { 64 << 20, 64 << 20 };
+
+	setrlimit(RLIMIT_AS, &limit);
+}
+
+TEST(a_workload_too_large_for_memory_is_named_and_not_run)
+{
+	EXPECT_TRUE(contains(RUN(.arguments = "bench double/sum-32m",
+				 .setup = little_memory)
+				     .out,
+			     "not run: its inputs need more memory"));
 }
 
 TEST(patterns_pick_workloads)
 {
 	EXPECT_TRUE(contains(RUN(.arguments = "bench --list tag").out,
-			     "tag/count-1m"));
+			     "tag/count-tag1-random-1m"));
 	EXPECT_TRUE(contains(RUN(.arguments = "bench --list count").out,
-			     "tag/count-10k"));
+			     "tag/count-tag1-random-10k"));
 	EXPECT_EQ(NULL, strstr(RUN(.arguments = "bench --list tag/*-10k").out,
 			       "-1m"));
 }

@@ -114,7 +114,8 @@ TEST(a_bad_option_gets_one_line_and_status_2)
 		{ "bench --rounds 2", "from 6 to 1000" },
 		{ "bench nothing", "no benchmark matches 'nothing'" },
 		{ "bench a/b/c/d", "no benchmark matches" },
-		{ "bench tag/count-10k/nothing", "no variant matches" },
+		{ "bench tag/count-tag1-random-10k/nothing",
+		  "no variant matches" },
 	};
 
 	for_each(bad, cases) {

@@ -40,6 +40,7 @@ static _Noreturn void become(struct launch how, const int *fds)
 
 	for (char *word = strtok(words, " "); word; word = strtok(NULL, " "))
 		argv[argc++] = word;
+	argv[argc] = (char *)how.last_argument;
 	for (int i = 0; i < 3; i++)
 		dup2(fds[i], i);
 	if (how.setup)

@@ -14,6 +14,7 @@ struct outcome {
 struct launch {
 	const char *program; /* beside this test; ptrtag if NULL */
 	const char *arguments; /* split at spaces */
+	const char *last_argument; /* not split */
 	const char *input;
 	size_t input_length; /* strlen(input) if 0 */
 	void (*setup)(void); /* runs in the child, before exec */

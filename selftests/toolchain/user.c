@@ -3,12 +3,39 @@
 #include <ptrtag.h>
 #include <string.h>
 
+static const struct ptrtag_needs values = {
+	2, 8, PTRTAG_ADDRESSES_ANY, 31, PTRTAG_DOUBLES_NONE, 0, 0, 0
+};
+
+PTRTAG_SPECIALISE(&values, intptr_t, factorial,
+		  (struct ptrtag_scheme s, ptrtag_word n), (s, n))
+{
+	const ptrtag_word one = ptrtag_pack_int_unchecked(s, 1);
+	ptrtag_word less;
+
+	if (ptrtag_same(n, one) || !ptrtag_int_sub(s, n, one, &less))
+		return 1;
+	return ptrtag_int(s, n) * factorial(s, less);
+}
+
+PTRTAG_SPECIALISE(&values, void, five, (struct ptrtag_scheme s, ptrtag_word *w),
+		  (s, w))
+{
+	*w = ptrtag_pack_int_unchecked(s, 5);
+}
+
 int main(void)
 {
 	static uint64_t node;
 	struct ptrtag_needs needs;
 	struct ptrtag_scheme s;
 	ptrtag_word w;
+
+	if (ptrtag_select(&values, &s) < 0)
+		return 1;
+	five(s, &w);
+	if (factorial(s, w) != 120)
+		return 1;
 
 	memset(&needs, 0, sizeof(needs));
 	needs.tag_bits = 7;

@@ -80,6 +80,16 @@ static bool model_pack(struct model m, uint64_t p, uint64_t tag, uint64_t *word)
 	return true;
 }
 
+static bool tag_tests_agree(struct ptrtag_scheme s, ptrtag_word w, uintptr_t p,
+			    uintptr_t tag)
+{
+	return !ptrtag_is_int(s, w) && !ptrtag_is_double(s, w) &&
+	       ptrtag_has_tag(s, w, tag) &&
+	       (!s.tag_bits || !ptrtag_has_tag(s, w, tag ^ 1)) &&
+	       ptrtag_ptr_as(s, w, tag) == (void *)p &&
+	       ptrtag_deref(s, w) == (void *)(s.hardware_untag ? w.bits : p);
+}
+
 static bool agrees(struct model m, struct ptrtag_scheme s, uintptr_t p,
 		   uintptr_t tag)
 {
@@ -90,6 +100,7 @@ static bool agrees(struct model m, struct ptrtag_scheme s, uintptr_t p,
 	if (ptrtag_pack(s, (void *)p, tag, &w) == fits &&
 	    (fits ? w.bits == word && ptrtag_is_ptr(s, w) &&
 			     ptrtag_tag(s, w) == tag &&
+			     tag_tests_agree(s, w, p, tag) &&
 			     ptrtag_ptr(s, w) == (void *)p &&
 			     ptrtag_pack_unchecked(s, (void *)p, tag).bits ==
 				     word :

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
-#include <fnmatch.h>
 #include <string.h>
 
 #include "catalogue.h"
 
-static const struct group *const groups[] = { &tag_group };
+static const struct group *const groups[] = { &tag_group, &int_group,
+					      &double_group };
 
 bool cursor_start(struct cursor *cursor, const char *pattern)
 {
@@ -22,14 +22,6 @@ bool cursor_start(struct cursor *cursor, const char *pattern)
 	return true;
 }
 
-static bool part_matches(const char *part, const char *name)
-{
-	char prefix[sizeof(((struct cursor *)0)->parts[0]) + 2];
-
-	snprintf(prefix, sizeof(prefix), "%.63s-*", part);
-	return !fnmatch(part, name, 0) || !fnmatch(prefix, name, 0);
-}
-
 static bool is_a_group(const char *part)
 {
 	for_each(group, groups)
@@ -42,10 +34,10 @@ static bool matches(const struct cursor *cursor, const char *group,
 		    const char *workload)
 {
 	if (cursor->nr_parts == 1 && !is_a_group(cursor->parts[0]) &&
-	    part_matches(cursor->parts[0], workload))
+	    name_matches(cursor->parts[0], workload))
 		return true;
-	return part_matches(cursor->parts[0], group) &&
-	       part_matches(cursor->parts[1], workload);
+	return name_matches(cursor->parts[0], group) &&
+	       name_matches(cursor->parts[1], workload);
 }
 
 static void name_trial(struct trial *trial, const char *group,
@@ -89,18 +81,17 @@ bool cursor_next(struct cursor *cursor, struct trial *trial)
 
 bool cursor_prepare(const struct cursor *cursor, struct trial *trial)
 {
-	bool matched = false;
-	size_t kept = 0;
-
+	trial->wanted = cursor->parts[2];
 	cursor->current->prepare(trial, cursor->current->argument);
-	for (size_t i = 0; i < trial->nr_variants; i++) {
-		bool wanted =
-			part_matches(cursor->parts[2], trial->variants[i].name);
 
-		if (wanted || i == 0)
-			trial->variants[kept++] = trial->variants[i];
-		matched |= wanted;
+	if (trial->out_of_memory) {
+		trial_free(trial);
+		trial->out_of_memory = false;
+		trial->nr_variants = 0;
+		trial_skip(trial, "all",
+			   "its inputs need more memory than can be spared");
+		return true;
 	}
-	trial->nr_variants = kept;
-	return matched || trial->out_of_memory;
+	return trial->nr_variants > 1 ||
+	       name_matches(trial->wanted, trial->variants[0].name);
 }

@@ -20,11 +20,11 @@ struct group {
 	size_t nr_workloads;
 };
 
-extern const struct group tag_group;
+extern const struct group tag_group, int_group, double_group;
 
 /*
- * A pattern is GROUP[/WORKLOAD[/VARIANT]], or a WORKLOAD alone. Each part is a
- * shell pattern, and may stop at a hyphen: "count" takes "count-10k".
+ * A pattern is GROUP[/WORKLOAD[/VARIANT]], or a WORKLOAD alone. Each part is
+ * for name_matches().
  */
 struct cursor {
 	char parts[3][64];

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* Setting a trial up. run.c measures it. */
 #include <assert.h>
+#include <fnmatch.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "trial.h"
 
@@ -14,19 +16,25 @@ struct block {
 
 void *trial_alloc(struct trial *trial, size_t count, size_t size)
 {
+	uint64_t most = (uint64_t)sysconf(_SC_PHYS_PAGES) / 2 *
+			(uint64_t)sysconf(_SC_PAGESIZE);
 	struct block *block = MAP_FAILED;
 	size_t bytes;
 
 	if (!__builtin_mul_overflow(count, size, &bytes) &&
-	    !__builtin_add_overflow(bytes, sizeof(*block), &bytes))
+	    !__builtin_add_overflow(bytes, sizeof(*block), &bytes) &&
+	    bytes <= most - trial->bytes)
 		block = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
 			     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	if (block == MAP_FAILED) {
 		trial->out_of_memory = true;
 		return NULL;
 	}
+	/* So that large inputs measure memory, and not the page walker. */
+	madvise(block, bytes, MADV_HUGEPAGE);
 	block->next = trial->blocks;
 	block->size = bytes;
+	trial->bytes += bytes;
 	trial->blocks = block;
 	return block->data;
 }
@@ -37,22 +45,43 @@ void trial_free(struct trial *trial)
 		struct block *block = trial->blocks;
 
 		trial->blocks = block->next;
+		trial->bytes -= block->size;
 		munmap(block, block->size);
 	}
+}
+
+bool name_matches(const char *pattern, const char *name)
+{
+	char prefix[80];
+
+	snprintf(prefix, sizeof(prefix), "%s-*", pattern);
+	return !fnmatch(pattern, name, 0) || !fnmatch(prefix, name, 0);
+}
+
+bool trial_wants(const struct trial *trial, const char *name)
+{
+	return !trial->nr_variants || !trial->wanted ||
+	       name_matches(trial->wanted, name);
+}
+
+static void add(struct trial *trial, const struct variant *variant)
+{
+	assert(trial->nr_variants < MAX_VARIANTS);
+	if (trial_wants(trial, variant->name))
+		trial->variants[trial->nr_variants++] = *variant;
 }
 
 void trial_add(struct trial *trial, const char *name, pass_fn *pass,
 	       const void *input)
 {
-	assert(trial->nr_variants < MAX_VARIANTS);
-	trial->variants[trial->nr_variants++] =
-		(struct variant){ .name = name, .pass = pass, .input = input };
+	add(trial,
+	    &(struct variant){ .name = name, .pass = pass, .input = input });
 }
 
 void trial_skip(struct trial *trial, const char *name, const char *why)
 {
-	struct variant *variant = &trial->variants[trial->nr_variants];
+	struct variant variant = { .name = name };
 
-	trial_add(trial, name, NULL, NULL);
-	snprintf(variant->why_not, sizeof(variant->why_not), "%s", why);
+	snprintf(variant.why_not, sizeof(variant.why_not), "%s", why);
+	add(trial, &variant);
 }

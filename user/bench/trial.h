@@ -29,23 +29,33 @@ struct trial {
 	const char *about;
 	size_t items; /* that one pass handles */
 	size_t rounds;
+	const char *wanted; /* a pattern for variants; NULL for all */
 	struct variant variants[MAX_VARIANTS]; /* the first is the baseline */
 	size_t nr_variants;
 	struct block *blocks;
+	size_t bytes;
 	bool out_of_memory;
 };
 
-/* Zeroed memory, aligned to a cache line, that lives as long as the trial. */
+/*
+ * Zeroed memory, aligned to a cache line, that lives as long as the trial.
+ * NULL past half of the machine's memory.
+ */
 void *trial_alloc(struct trial *trial, size_t count, size_t size);
 void trial_free(struct trial *trial);
 
+/* A shell pattern, which may stop at a hyphen: "count" takes "count-10k". */
+bool name_matches(const char *pattern, const char *name);
+
+/* The first variant is always wanted. Adding one that is not does nothing. */
+bool trial_wants(const struct trial *trial, const char *name);
 void trial_add(struct trial *trial, const char *name, pass_fn *pass,
 	       const void *input);
 void trial_skip(struct trial *trial, const char *name, const char *why);
 
 typedef void progress_fn(const struct trial *trial, size_t rounds_done);
 
-/* Fails if two results differ. @progress may be NULL. */
+/* Fails if two results differ. Without a baseline, it runs nothing. */
 bool trial_run(struct trial *trial, struct meter *meter, progress_fn *progress,
 	       struct problem *problem);
 

@@ -1,18 +1,25 @@
 // SPDX-License-Identifier: MIT
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "bench-render.h"
 #include "bench/catalogue.h"
 #include "bench/pin.h"
+#include "chart.h"
 #include "cli.h"
+#include "save.h"
 
 #define DEFAULT_ROUNDS 21
+/* Beyond the cache a single pass is long, and varies less. */
+#define LARGE_ITEMS 10000000
+#define LARGE_ROUNDS 7
 #define ERASE_LINE "\r\033[K"
 
 struct request {
 	const char *pattern;
 	int cpu;
-	size_t rounds;
+	size_t rounds; /* 0 for the default */
+	const char *svg;
 	bool list;
 };
 
@@ -30,15 +37,17 @@ static struct request parse(int argc, char **argv)
 	enum {
 		OPTION_CPU = FIRST_LONG_OPTION,
 		OPTION_ROUNDS,
-		OPTION_LIST
+		OPTION_LIST,
+		OPTION_SVG
 	};
 	static const struct option options[] = {
 		{ "cpu", required_argument, NULL, OPTION_CPU },
 		{ "rounds", required_argument, NULL, OPTION_ROUNDS },
 		{ "list", no_argument, NULL, OPTION_LIST },
+		{ "svg", required_argument, NULL, OPTION_SVG },
 		COMMON_OPTIONS
 	};
-	struct request request = { .cpu = ANY_CPU, .rounds = DEFAULT_ROUNDS };
+	struct request request = { .cpu = ANY_CPU };
 	int option;
 
 	while ((option = next_option(argc, argv, options)) != -1) {
@@ -48,6 +57,8 @@ static struct request parse(int argc, char **argv)
 		else if (option == OPTION_ROUNDS)
 			request.rounds = number_argument("--rounds", MIN_ROUNDS,
 							 MAX_ROUNDS);
+		else if (option == OPTION_SVG)
+			request.svg = optarg;
 		else
 			request.list = true;
 	}
@@ -66,7 +77,7 @@ static void list(struct cursor cursor)
 			json_add(array, json_pack("{ss ss}", "name", trial.name,
 						  "about", trial.about));
 		else
-			printf("%-30s %s\n", trial.name, trial.about);
+			printf("%-34s %s\n", trial.name, trial.about);
 	}
 	if (json_wanted)
 		print_json(json_pack("{sO}", "workloads", array));
@@ -86,40 +97,67 @@ static void run_trial(struct trial *trial, struct meter *meter)
 		die("%s", problem.text);
 }
 
+static void save_chart(const char *path, const struct trial *trials, size_t n,
+		       const struct meter *meter)
+{
+	size_t length;
+	char *text;
+	FILE *out = open_memstream(&text, &length);
+
+	require_memory(out);
+	draw_chart(out, trials, n, meter_clock_name(meter));
+	require_memory(!fclose(out));
+	save(path, text, length);
+	free(text);
+}
+
 static void measure(struct cursor cursor, struct request request)
 {
+	/* One more, for the call that finds no next trial. */
+	struct trial *trials = calloc(nr_trials + 1, sizeof(*trials)),
+		     *trial = trials;
 	struct problem problem;
 	json_t *json = NULL;
 	struct meter meter;
-	struct trial trial;
-	size_t measured = 0;
 
+	require_memory(trials);
+	if (request.svg)
+		require_savable(request.svg);
 	if (!pin_to_cpu(&request.cpu, &problem))
 		die("%s", problem.text);
 	meter_open(&meter, request.cpu);
 	if (json_wanted)
 		json = start_bench_json(&meter, request.cpu);
 
-	for (; cursor_next(&cursor, &trial);
-	     trial_free(&trial), trials_done++) {
-		trial.rounds = request.rounds;
-		if (!cursor_prepare(&cursor, &trial))
+	for (; cursor_next(&cursor, trial); trials_done++) {
+		if (!cursor_prepare(&cursor, trial)) {
+			trial_free(trial);
 			continue;
-		if (!measured++ && !json_wanted)
+		}
+		trial->rounds = request.rounds ?:
+					trial->items >= LARGE_ITEMS ?
+					LARGE_ROUNDS :
+					DEFAULT_ROUNDS;
+		if (trial == trials && !json_wanted)
 			print_bench_setup(&meter, request.cpu);
 		flush_output();
-		run_trial(&trial, &meter);
+		run_trial(trial, &meter);
 		if (json_wanted)
-			add_trial_json(json, &trial);
+			add_trial_json(json, trial);
 		else
-			print_trial(&trial, &meter);
+			print_trial(trial, &meter);
+		trial_free(trial++);
 	}
 
-	if (!measured)
+	if (trial == trials)
 		die("no variant matches '%s'", request.pattern);
 	if (json_wanted)
 		print_json(json);
+	if (request.svg)
+		save_chart(request.svg, trials, (size_t)(trial - trials),
+			   &meter);
 	meter_close(&meter);
+	free(trials);
 }
 
 static int run(int argc, char **argv)
@@ -150,7 +188,8 @@ const struct command bench_command = {
 		"wildcards, or stop at a hyphen. The baseline always runs.\n"
 		"\nOptions:\n"
 		"  --cpu N               pin to CPU N (the one it starts on)\n"
-		"  --rounds N            time each variant N times (21)\n"
+		"  --rounds N            time each variant N times (21; 7 on large inputs)\n"
+		"  --svg FILE            also draw the results as a chart\n"
 		"  --list                list the workloads, and run nothing\n"
 		"\nExample:\n"
 		"  ptrtag bench --cpu 2 'tag/*-10k'\n",

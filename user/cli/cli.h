@@ -57,6 +57,12 @@ void print_help(void);
 /* Prints one line on stderr, and exits with EXIT_TROUBLE. */
 PRINTF_LIKE(1) _Noreturn void die(const char *format, ...);
 
+static inline void require_memory(bool had)
+{
+	if (!had)
+		die("out of memory");
+}
+
 /* Takes the reference. Indented on a terminal, otherwise one line. */
 void print_json(json_t *json);
 

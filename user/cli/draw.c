@@ -90,7 +90,8 @@ void draw_scheme(struct ptrtag_scheme s, uint64_t may_be_set)
 		printf("  t  the tag, 0 to %llu\n",
 		       (unsigned long long)ptrtag_low_mask_(s.tag_bits));
 	if (s.int_bits)
-		printf("  i  a signed integer of %u bits\n", s.int_bits);
+		printf("  i  a signed integer of %u bits%s\n", s.int_bits,
+		       s.int_shift ? "" : ", with its sign bit inverted");
 	if (ptrtag_doubles_held_(s.kind))
 		puts(s.double_mark ?
 			     "  d  a double, rotated; rare exponents need a box" :

@@ -24,12 +24,6 @@ void die(const char *format, ...)
 	exit(EXIT_TROUBLE);
 }
 
-static void require_memory(bool had)
-{
-	if (!had)
-		die("out of memory");
-}
-
 void print_json(json_t *json)
 {
 	/* Escaped, so that no name can carry a control code to a terminal. */

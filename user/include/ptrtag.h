@@ -19,8 +19,12 @@
 #define PTRTAG_H
 
 #include "ptrtag/choose.h"
+#include "ptrtag/double.h"
 #include "ptrtag/facts.h"
+#include "ptrtag/int.h"
 #include "ptrtag/scheme.h"
+#include "ptrtag/specialise.h"
+#include "ptrtag/untagging.h"
 #include "ptrtag/word.h"
 
 #define PTRTAG_VERSION "0.1.0"

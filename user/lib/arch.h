@@ -21,6 +21,19 @@ extern const unsigned char ptrtag_arch_windows[];
 /* Only called in a 64-bit process. It is on the start-up path. */
 struct tagging ptrtag_arch_tagging(void);
 
+struct refusal {
+	int error; /* 0 if there is none */
+	const char *why;
+};
+
+#define TOO_FEW_BITS "the hardware cannot ignore that many bits here"
+#define THREADS_EXIST \
+	"threads exist or have existed; call this before the first is started"
+#define SANDBOXED "a sandbox forbids the call"
+
+/* Switches on hardware untagging, unless it is on. Only for 64-bit processes. */
+struct refusal ptrtag_arch_enable(unsigned int tag_bits);
+
 /*
  * Adds the states of this architecture's features, cpu_va_bits and va_bits.
  * @found already has the user address widths.

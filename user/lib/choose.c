@@ -83,3 +83,15 @@ int ptrtag_select_(const struct ptrtag_needs *needs, struct ptrtag_scheme *s,
 	return ptrtag_pose(&question, NULL, needs, abi) ?:
 		       first_safe(&question, abi.kinds, true, s);
 }
+
+int ptrtag_verify_(const struct ptrtag_needs *needs, enum ptrtag_kind kind,
+		   struct ptrtag_abi_ abi)
+{
+	struct question question;
+	struct ptrtag_scheme s;
+
+	if (kind < PTRTAG_LOW_BITS || kind > PTRTAG_LAST_KIND)
+		return fail_with(EINVAL);
+	return ptrtag_pose(&question, NULL, needs, abi) ?:
+		       first_safe(&question, BIT(kind), true, &s);
+}

@@ -2,6 +2,7 @@
 /* Puts a judgement into words. */
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "bit-ranges.h"
 #include "facts.h"
@@ -121,6 +122,17 @@ static enum fact_id untagging_fact(const struct ptrtag_facts *facts)
 	return FACT_lam;
 }
 
+static void explain_not_ignored(struct ptrtag_verdict *verdict,
+				const struct question *question, uint64_t bits)
+{
+	enum fact_id id = untagging_fact(&question->facts);
+
+	blame(verdict, question, id, "loads do not ignore", bits);
+	if (ptrtag_fact_value(&question->facts, id) == PTRTAG_AVAILABLE)
+		strncat(verdict->reason, ": see ptrtag_enable_untagging()",
+			sizeof(verdict->reason) - strlen(verdict->reason) - 1);
+}
+
 int ptrtag_explain_(const struct ptrtag_facts *facts,
 		    const struct ptrtag_needs *needs, enum ptrtag_kind kind,
 		    struct ptrtag_verdict *verdict, struct ptrtag_abi_ abi)
@@ -149,7 +161,6 @@ int ptrtag_explain_(const struct ptrtag_facts *facts,
 	else if (judgement.lost)
 		explain_loss(verdict, &question, &judgement);
 	else
-		blame(verdict, &question, untagging_fact(&question.facts),
-		      "loads do not ignore", judgement.not_ignored);
+		explain_not_ignored(verdict, &question, judgement.not_ignored);
 	return safe ? 0 : fail_with(ERANGE);
 }

@@ -9,6 +9,12 @@ extern void __hwasan_init(void) __attribute__((weak, visibility("default")));
 
 /* Tagging is set up for each thread, but pointers travel between threads. */
 static atomic_uintptr_t seen_tagged;
+static atomic_uintptr_t opened_by_us;
+
+void ptrtag_we_opened(uint64_t bits)
+{
+	opened_by_us |= (uintptr_t)bits;
+}
 
 static bool module_rules_out_tags(void)
 {
@@ -29,7 +35,8 @@ static bool module_rules_out_tags(void)
 
 uint64_t ptrtag_heap_tags(struct tagging now)
 {
-	uint64_t tags = now.opened;
+	uint64_t tags = now.opened &
+			~(now.blocked ? 0 : (uint64_t)opened_by_us);
 
 	if (now.blocked && module_rules_out_tags())
 		tags = 0;

@@ -68,4 +68,10 @@ product_archives := $(O)/obj/features.a $(O)/libptrtag.a $(jansson_archive)
 $(O)/ptrtag: $(cli_objects) $(product_archives) $(O)/obj/link.stamp
 	$(call quiet,LD)$(link) -o $@ $(filter %.o %.a,$^) $(jansson_libs)
 
+examples := $(patsubst user/examples/%.c,$(O)/examples/%,$(wildcard user/examples/*.c))
+examples: $(examples)
+$(examples): $(O)/examples/%: $(O)/obj/user/examples/%.o $(O)/libptrtag.a $(O)/obj/link.stamp
+	@mkdir -p $(@D)
+	$(call quiet,LD)$(link) -pthread -o $@ $(filter %.o %.a,$^)
+
 -include $(shell find $(O)/obj -name '*.d' 2>/dev/null)

@@ -13,6 +13,10 @@ static const struct target {
 } targets[] = {
 	{ "startup", 5, measure_startup },
 	{ "probe-command", 2, measure_probe_command },
+	{ "specialised", 0.97, measure_specialised },
+	{ "generic", 2, measure_generic },
+	{ "int", 5, measure_int },
+	{ "double", 2, measure_double },
 };
 
 const char *programs_directory;
@@ -27,15 +31,6 @@ void give_up(const char *format, ...)
 	fputc('\n', stderr);
 	va_end(args);
 	exit(2);
-}
-
-void note_case(const char *name, double ours_ns, double peer_ns,
-	       struct estimate speedup)
-{
-	fprintf(stderr,
-		"  # %-34s ours %10.3f ns, peer %10.3f ns: %.2f (%.2f to %.2f)\n",
-		name, ours_ns, peer_ns, speedup.median, speedup.low,
-		speedup.high);
 }
 
 static const struct target *find(const char *name)

@@ -2,7 +2,6 @@
 /* The targets that need a fresh process for every sample. */
 #include <fcntl.h>
 #include <limits.h>
-#include <math.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,11 +67,10 @@ static double time_of_whole_process(char *const *argv)
 	return run.wall_ns;
 }
 
-static double compare(const char *name, timer_fn *timer, char *const *ours,
-		      char *const *peer)
+static void compare(struct figure *figure, const char *name, timer_fn *timer,
+		    char *const *ours, char *const *peer)
 {
 	double our_ns[ROUNDS], peer_ns[ROUNDS], speedups[ROUNDS];
-	struct estimate speedup;
 
 	for (size_t i = 0; i < ROUNDS; i++) {
 		if (i % 2)
@@ -82,10 +80,9 @@ static double compare(const char *name, timer_fn *timer, char *const *ours,
 			peer_ns[i] = timer(peer);
 		speedups[i] = peer_ns[i] / our_ns[i];
 	}
-	speedup = estimate_median(speedups, ROUNDS);
-	note_case(name, estimate_median(our_ns, ROUNDS).median,
-		  estimate_median(peer_ns, ROUNDS).median, speedup);
-	return speedup.median;
+	add_case(figure, name, estimate_median(our_ns, ROUNDS).median,
+		 estimate_median(peer_ns, ROUNDS).median,
+		 estimate_median(speedups, ROUNDS));
 }
 
 static char *built(char path[PATH_MAX], const char *name)
@@ -99,23 +96,23 @@ double measure_startup(void)
 	static const char *const links[] = { "first-call-static",
 					     "first-call-shared" };
 	char ours[PATH_MAX], peer[PATH_MAX];
-	double worst = INFINITY;
+	struct figure figure = { 0 };
 
 	for_each(link, links)
-		worst = fmin(worst,
-			     compare(*link, time_it_reports,
-				     (char *[]){ built(ours, *link), NULL },
-				     (char *[]){ built(peer, "first-call-peer"),
-						 NULL }));
-	return worst;
+		compare(&figure, *link, time_it_reports,
+			(char *[]){ built(ours, *link), NULL },
+			(char *[]){ built(peer, "first-call-peer"), NULL });
+	return figure.worst;
 }
 
 double measure_probe_command(void)
 {
+	struct figure figure = { 0 };
 	char ours[PATH_MAX];
 
-	return compare("probe --json", time_of_whole_process,
-		       (char *[]){ built(ours, "static/ptrtag"), "probe",
-				   "--json", NULL },
-		       (char *[]){ "/usr/bin/lscpu", "--json", NULL });
+	compare(&figure, "probe --json", time_of_whole_process,
+		(char *[]){ built(ours, "static/ptrtag"), "probe", "--json",
+			    NULL },
+		(char *[]){ "/usr/bin/lscpu", "--json", NULL });
+	return figure.worst;
 }

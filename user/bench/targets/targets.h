@@ -8,13 +8,31 @@
 /* Where `make targets` built the programs that are measured. */
 extern const char *programs_directory;
 
-/* Shows one case of a target on stderr. */
-void note_case(const char *name, double ours_ns, double peer_ns,
-	       struct estimate speedup);
+struct figure {
+	double worst, sum_of_logs;
+	unsigned int cases;
+};
+
+/* Also shows the case on stderr. Times are in nanoseconds. */
+void add_case(struct figure *figure, const char *name, double ours, double peer,
+	      struct estimate speedup);
+double geometric_mean(struct figure figure);
+
+void run_or_give_up(struct trial *trial);
+
+/* Runs and frees @trial. Its baseline is the peer, and each other variant a case. */
+void measure_trial(struct figure *figure, struct trial *trial);
+
+/* The same for workloads of ptrtag bench, less the variant @except. */
+struct figure measure_workloads(const char *pattern, const char *except);
 
 PRINTF_LIKE(1) _Noreturn void give_up(const char *format, ...);
 
 double measure_startup(void);
 double measure_probe_command(void);
+double measure_specialised(void);
+double measure_generic(void);
+double measure_int(void);
+double measure_double(void);
 
 #endif

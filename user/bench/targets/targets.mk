@@ -14,7 +14,15 @@ targets:
 targets-built: $(addprefix $(t)/,measure first-call-static first-call-shared first-call-peer)
 	@$(MAKE) static O=$(t)/static
 
-$(t)/measure: $(call objects,$(wildcard user/bench/targets/*.c)) $(product_archives)
+# Inline code takes its user's flags, so both sides get the same ones.
+loop_builds := $(foreach cc,gcc clang,$(addprefix $(cc)_,1 16 32 64))
+loop_objects := $(loop_builds:%=$(O)/obj/loops/%.o)
+$(loop_objects): $(O)/obj/loops/%.o: $(programs)/value-loops.c
+	@mkdir -p $(@D)
+	$(call quiet,CC)$(firstword $(subst _, ,$*)) $(base_flags) -O2 -DLOOPS_NAME=loops_$* \
+		-falign-functions=64 -falign-loops=$(lastword $(subst _, ,$*)) -MMD -MP -c -o $@ $<
+
+$(t)/measure: $(call objects,$(wildcard user/bench/targets/*.c)) $(loop_objects) $(product_archives)
 	@mkdir -p $(@D)
 	$(call quiet,LD)$(link) -o $@ $^ -lm
 

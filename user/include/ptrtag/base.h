@@ -25,14 +25,22 @@
 #endif
 #define PTRTAG_INLINE PTRTAG_HELPER_
 
-/* Lets the optimiser use a precondition; -DPTRTAG_DEBUG asserts it instead. */
+/* -DPTRTAG_DEBUG checks preconditions; otherwise the optimiser may use some. */
 #ifdef PTRTAG_DEBUG
 #include <assert.h>
+#define PTRTAG_ASSERT_(condition) assert(condition)
 #define PTRTAG_ASSUME_(condition) assert(condition)
 #else
+#define PTRTAG_ASSERT_(condition) ((void)0)
 #define PTRTAG_ASSUME_(condition) \
 	((condition) ? (void)0 : __builtin_unreachable())
 #endif
+
+/* Rarer than __builtin_expect() says, which keeps the failure out of loops. */
+#define PTRTAG_RARELY_(condition) \
+	__builtin_expect_with_probability(!!(condition), 0, 0.9999)
+
+#define PTRTAG_CHECKED_ PTRTAG_INLINE __attribute__((warn_unused_result)) bool
 
 #define PTRTAG_WORD_BITS (8U * __SIZEOF_POINTER__)
 

@@ -37,6 +37,8 @@ PTRTAG_HELPER_ struct ptrtag_abi_ ptrtag_this_abi_(void)
 
 PTRTAG_API int ptrtag_select_(const struct ptrtag_needs *needs,
 			      struct ptrtag_scheme *s, struct ptrtag_abi_ abi);
+PTRTAG_API int ptrtag_verify_(const struct ptrtag_needs *needs,
+			      enum ptrtag_kind kind, struct ptrtag_abi_ abi);
 PTRTAG_API int ptrtag_choose_(const struct ptrtag_facts *facts,
 			      const struct ptrtag_needs *needs,
 			      struct ptrtag_scheme *s, struct ptrtag_abi_ abi);
@@ -58,6 +60,16 @@ PTRTAG_INLINE int ptrtag_select(const struct ptrtag_needs *needs,
 				struct ptrtag_scheme *s)
 {
 	return ptrtag_select_(needs, s, ptrtag_this_abi_());
+}
+
+/*
+ * For a program that fixes ptrtag_layout(kind, needs) at compile time: 0 if
+ * that is safe in this process, and -ERANGE if not. Call it at start-up.
+ */
+PTRTAG_INLINE int ptrtag_verify(enum ptrtag_kind kind,
+				const struct ptrtag_needs *needs)
+{
+	return ptrtag_verify_(needs, kind, ptrtag_this_abi_());
 }
 
 /*

@@ -14,8 +14,7 @@
 PTRTAG_HELPER_ unsigned int
 ptrtag_align_shift_(const struct ptrtag_needs *needs)
 {
-	return needs->align ? (unsigned int)__builtin_ctzll(needs->align) % 64 :
-			      0;
+	return needs->align ? (unsigned int)__builtin_ctzll(needs->align) : 0;
 }
 
 /* An integer is i << @shift | @mark, and a pointer has @ptr_test clear. */
@@ -27,6 +26,7 @@ PTRTAG_HELPER_ void ptrtag_place_ints_(struct ptrtag_scheme *s,
 	s->int_bits = (uint8_t)(s->word_bits - shift);
 	s->int_test = mark;
 	s->int_mark = mark;
+	s->int_zero = mark;
 	s->ptr_test = ptr_test;
 }
 
@@ -46,6 +46,7 @@ PTRTAG_HELPER_ void ptrtag_place_nan_box_(struct ptrtag_scheme *s,
 	s->int_test = ~ptrtag_low_mask_(PTRTAG_NAN_INT_BITS_);
 	s->int_mark = PTRTAG_NAN_LAST_DOUBLE_ | UINT64_C(1)
 							<< PTRTAG_NAN_INT_BITS_;
+	s->int_zero = s->int_mark | UINT64_C(1) << (PTRTAG_NAN_INT_BITS_ - 1);
 	s->int_bits = PTRTAG_NAN_INT_BITS_;
 	s->int_shift = 0;
 }
@@ -102,8 +103,8 @@ ptrtag_geometry_(enum ptrtag_kind kind, const struct ptrtag_needs *needs,
 		s.kept = word & ~ptrtag_low_mask_(n + ints);
 		/* A scanner needs the word to point into the first 2^n bytes. */
 		if (ints && needs->scanner_safe)
-			ptrtag_place_ints_(&s, n + 1, UINT64_C(1) << n,
-					   UINT64_C(1) << n);
+			ptrtag_place_ints_(&s, n + 1, s.tag_mask + 1,
+					   s.tag_mask + 1);
 		else
 			s.tag_shift = (uint8_t)ints;
 		break;

@@ -9,8 +9,12 @@
  *	high-byte	p | tag << 56
  *	high-bits	p >> g | tag << (64 - n)
  *	mid-bits	p | tag << (56 - n)
+ *	hw-tag		p | tag << 57
+ *	nan-box		0xfffc << 48 | tag << (50 - n) | p >> (0 to g)
+ *	self-tag	p | tag << 1
  *
- * The all-zero word is NULL with tag 0.
+ * Integers take bit 0 in the first six. The all-zero word is NULL with tag 0,
+ * but in nan-box it is the double +0.0.
  *
  * A layout depends on the needs alone, never on the platform. This file is
  * compiled into programs, so a released layout never changes.
@@ -69,6 +73,7 @@ struct ptrtag_scheme {
 	uint64_t tag_mask; /* tag = word >> tag_shift & tag_mask */
 	uint64_t ptr_test, ptr_mark; /* a pointer: (word & test) == mark */
 	uint64_t int_test, int_mark; /* an integer, likewise */
+	uint64_t int_zero; /* the word for the integer 0 */
 	uint8_t kind;
 	uint8_t word_bits;
 	uint8_t tag_bits, tag_shift;

@@ -34,6 +34,30 @@ PTRTAG_HELPER_ uintptr_t ptrtag_move_(uintptr_t bits, int by)
 	return bits << left | bits >> (0U - left) % PTRTAG_WORD_BITS;
 }
 
+/* (w & test) == mark. Shifting high bits down spares two 64-bit constants. */
+PTRTAG_HELPER_ bool ptrtag_matches_(ptrtag_word w, uintptr_t test,
+				    uintptr_t mark)
+{
+	if (__builtin_constant_p(test) && test && !(test & 0xff)) {
+		int by = __builtin_ctzll(test);
+
+		return (w.bits >> by & test >> by) == mark >> by;
+	}
+	return (w.bits & test) == mark;
+}
+
+/* The bits of a word, other than the pointer's, that has this tag. */
+PTRTAG_HELPER_ uintptr_t ptrtag_marks_(struct ptrtag_scheme s, uintptr_t tag)
+{
+	return tag << s.tag_shift | (uintptr_t)s.ptr_mark;
+}
+
+/* The tags are 0 to this. */
+PTRTAG_INLINE uintptr_t ptrtag_tag_max(struct ptrtag_scheme s)
+{
+	return (uintptr_t)ptrtag_low_mask_(s.tag_bits);
+}
+
 /* Whether ptrtag_pack() would take this pointer and this tag. */
 PTRTAG_INLINE bool ptrtag_fits(struct ptrtag_scheme s, const void *p,
 			       uintptr_t tag)
@@ -41,42 +65,102 @@ PTRTAG_INLINE bool ptrtag_fits(struct ptrtag_scheme s, const void *p,
 	return !ptrtag_lost_bits(s, (uintptr_t)p) && !(tag >> s.tag_bits);
 }
 
-/* For a pointer and a tag that are known to fit; undefined otherwise. */
-PTRTAG_INLINE ptrtag_word ptrtag_pack_unchecked(struct ptrtag_scheme s,
-						const void *p, uintptr_t tag)
-{
-	PTRTAG_ASSUME_(ptrtag_fits(s, p, tag));
-	return ptrtag_word_(ptrtag_move_((uintptr_t)p, s.ptr_shift) |
-			    tag << s.tag_shift | (uintptr_t)s.ptr_mark);
-}
-
-/* Returns false, and leaves *@w alone, rather than drop a bit. */
-PTRTAG_INLINE __attribute__((warn_unused_result)) bool
-ptrtag_pack(struct ptrtag_scheme s, const void *p, uintptr_t tag,
-	    ptrtag_word *w)
-{
-	if (__builtin_expect(!ptrtag_fits(s, p, tag), 0))
-		return false;
-	*w = ptrtag_pack_unchecked(s, p, tag);
-	return true;
-}
-
 /* False for an integer or a double. */
 PTRTAG_INLINE bool ptrtag_is_ptr(struct ptrtag_scheme s, ptrtag_word w)
 {
-	return (w.bits & (uintptr_t)s.ptr_test) == (uintptr_t)s.ptr_mark;
+	return ptrtag_matches_(w, (uintptr_t)s.ptr_test, (uintptr_t)s.ptr_mark);
 }
 
 /* The word must hold a pointer. */
 PTRTAG_INLINE uintptr_t ptrtag_tag(struct ptrtag_scheme s, ptrtag_word w)
 {
+	PTRTAG_ASSERT_(ptrtag_is_ptr(s, w));
 	return w.bits >> s.tag_shift & (uintptr_t)s.tag_mask;
 }
 
 /* The word must hold a pointer. */
 PTRTAG_INLINE void *ptrtag_ptr(struct ptrtag_scheme s, ptrtag_word w)
 {
+	PTRTAG_ASSERT_(ptrtag_is_ptr(s, w));
 	return (void *)(ptrtag_move_(w.bits, -s.ptr_shift) & (uintptr_t)s.kept);
+}
+
+/* Whether any word is a pointer with @tag, which must fit the tag's bits. */
+PTRTAG_INLINE bool ptrtag_has_tag(struct ptrtag_scheme s, ptrtag_word w,
+				  uintptr_t tag)
+{
+	uint64_t test = s.tag_mask << s.tag_shift | s.ptr_test;
+
+	PTRTAG_ASSERT_(!(tag >> s.tag_bits));
+	return ptrtag_matches_(w, (uintptr_t)test, ptrtag_marks_(s, tag));
+}
+
+/*
+ * ptrtag_ptr() for a word that is known to have @tag. The tag is subtracted,
+ * not masked, so a constant one becomes part of the address of a load.
+ */
+PTRTAG_INLINE void *ptrtag_ptr_as(struct ptrtag_scheme s, ptrtag_word w,
+				  uintptr_t tag)
+{
+	uintptr_t marks = ptrtag_marks_(s, tag);
+
+	PTRTAG_ASSERT_(ptrtag_has_tag(s, w, tag));
+	return (void *)(ptrtag_move_(w.bits, -s.ptr_shift) -
+			ptrtag_move_(marks, -s.ptr_shift));
+}
+
+/*
+ * An address to load from or store to. With hardware_untag it is the word
+ * itself, tag and all: do not free it or compare it.
+ */
+PTRTAG_INLINE void *ptrtag_deref(struct ptrtag_scheme s, ptrtag_word w)
+{
+	PTRTAG_ASSERT_(ptrtag_is_ptr(s, w));
+	return s.hardware_untag ? (void *)w.bits : ptrtag_ptr(s, w);
+}
+
+/* What lets the compiler see that unpacking gives back what was packed. */
+PTRTAG_HELPER_ void ptrtag_assume_clear_(uintptr_t bits, uintptr_t mask)
+{
+#ifdef __clang__
+	/* In halves, or clang makes a pointer comparison of it and forgets it. */
+	const uintptr_t even = UINTPTR_MAX / 3;
+
+	__builtin_assume(!(bits & mask & even));
+	__builtin_assume(!(bits & mask & ~even));
+#else
+	if (bits & mask)
+		__builtin_unreachable();
+#endif
+}
+
+/* For a pointer and a tag that are known to fit; undefined otherwise. */
+PTRTAG_INLINE ptrtag_word ptrtag_pack_unchecked(struct ptrtag_scheme s,
+						const void *p, uintptr_t tag)
+{
+	uintptr_t bits = (uintptr_t)p;
+
+	PTRTAG_ASSERT_(ptrtag_fits(s, p, tag));
+	ptrtag_assume_clear_(bits, ~(uintptr_t)s.kept);
+	ptrtag_assume_clear_(tag, ~ptrtag_tag_max(s));
+	return ptrtag_word_(ptrtag_move_(bits, s.ptr_shift) |
+			    ptrtag_marks_(s, tag));
+}
+
+/* Returns false, and leaves *@w alone, rather than drop a bit. */
+PTRTAG_CHECKED_ ptrtag_pack(struct ptrtag_scheme s, const void *p,
+			    uintptr_t tag, ptrtag_word *w)
+{
+	if (PTRTAG_RARELY_(!ptrtag_fits(s, p, tag)))
+		return false;
+	*w = ptrtag_pack_unchecked(s, p, tag);
+	return true;
+}
+
+/* Whether two words are the same value, bit for bit. */
+PTRTAG_INLINE bool ptrtag_same(ptrtag_word a, ptrtag_word b)
+{
+	return a.bits == b.bits;
 }
 
 /*

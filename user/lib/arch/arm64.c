@@ -20,6 +20,23 @@ struct tagging ptrtag_arch_tagging(void)
 	return tagging;
 }
 
+struct refusal ptrtag_arch_enable(unsigned int tag_bits)
+{
+	long control = tagged_addr_control();
+
+	if (tag_bits > 8)
+		return (struct refusal){ ERANGE, TOO_FEW_BITS };
+	if (control == -EINVAL)
+		return (struct refusal){
+			EOPNOTSUPP, "this kernel has no tagged-address ABI"
+		};
+	if (control < 0)
+		return (struct refusal){ EPERM, SANDBOXED };
+	if (control & PR_TAGGED_ADDR_ENABLE)
+		return (struct refusal){ 0 };
+	return add_to_control(control, PR_TAGGED_ADDR_ENABLE);
+}
+
 /*
  * A process sees only what the kernel offers, so a missing feature may be
  * absent or disabled. It is absent if the CPU is too old to have it.

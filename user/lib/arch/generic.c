@@ -9,6 +9,14 @@ struct tagging ptrtag_arch_tagging(void)
 	return (struct tagging){ .opened = PTRTAG_MASK_UNKNOWN };
 }
 
+struct refusal ptrtag_arch_enable(unsigned int tag_bits)
+{
+	(void)tag_bits;
+	return (struct refusal){
+		EOPNOTSUPP, "ptrtag knows no untagging on this architecture"
+	};
+}
+
 void ptrtag_arch_features(struct findings *found, struct tagging tagging)
 {
 	(void)tagging;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "../widths.h"
 #include "tagged-addr.h"
 
 /* From the kernel's uapi headers; Debian 12's copies lack these. */
@@ -42,6 +43,46 @@ struct tagging ptrtag_arch_tagging(void)
 		tagging.blocked = true;
 	}
 	return tagging;
+}
+
+/* Bit 63 - PMLEN is copied upwards, so every address must lie below it. */
+static bool leaves_addresses_whole(unsigned int pmlen)
+{
+	return pmlen < 64 - (ptrtag_measure_max(ptrtag_arch_windows) ?:
+				     WIDEST_MODE - 1);
+}
+
+/* What the kernel rounds @wanted up to, or 0. It changes nothing. */
+static unsigned int granted_pmlen(long control, unsigned int wanted)
+{
+	long got;
+
+	if (wanted > WIDEST_PMLEN || set_control((long)wanted << PMLEN_SHIFT))
+		return 0;
+	got = tagged_addr_control();
+	set_control(control);
+	return got < 0 ? 0 : got >> PMLEN_SHIFT & PMLEN_MASK;
+}
+
+struct refusal ptrtag_arch_enable(unsigned int tag_bits)
+{
+	long control = tagged_addr_control();
+	unsigned int pmlen;
+
+	if (control == -EPERM)
+		return (struct refusal){ EPERM, SANDBOXED };
+	if (control < 0 || !supm_in_cpu())
+		return (struct refusal){
+			EOPNOTSUPP, "this CPU or kernel has no pointer masking"
+		};
+	if (control >> PMLEN_SHIFT & PMLEN_MASK)
+		return (struct refusal){ 0 };
+
+	pmlen = granted_pmlen(control, tag_bits ?: 1);
+	if (!pmlen || !leaves_addresses_whole(pmlen))
+		return (struct refusal){ ERANGE, TOO_FEW_BITS };
+	return add_to_control(control, PR_TAGGED_ADDR_ENABLE |
+					       (long)pmlen << PMLEN_SHIFT);
 }
 
 void ptrtag_arch_features(struct findings *found, struct tagging tagging)

@@ -30,6 +30,38 @@ static inline long tagged_addr_control(void)
 	return genuine ? control : -EPERM;
 }
 
+static inline long set_control(long control)
+{
+	return ptrtag_os_call(SYS_prctl, PR_SET_TAGGED_ADDR_CTRL, control, 0, 0,
+			      0);
+}
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier): glibc's name; others lack it
+extern char __libc_single_threaded __attribute__((weak, visibility("default")));
+
+/*
+ * Setting replaces the whole word, so @bits are added to @control. It reaches
+ * only this thread and those to come; any other would fault on a tagged word.
+ */
+static inline struct refusal add_to_control(long control, long bits)
+{
+	if (&__libc_single_threaded && !__libc_single_threaded)
+		return (struct refusal){ EBUSY, THREADS_EXIST };
+
+	switch (set_control(control | bits)) {
+	case 0:
+		return (struct refusal){ 0 };
+	case -EBUSY:
+		return (struct refusal){ EBUSY, THREADS_EXIST };
+	case -EINVAL:
+		return (struct refusal){
+			EPERM, "the sysctl abi.tagged_addr_disabled forbids it"
+		};
+	default:
+		return (struct refusal){ EPERM, SANDBOXED };
+	}
+}
+
 /* For a CPU that can ignore tags. Short of opting in, only /proc tells. */
 static inline void learn_tagged_addr_abi(struct findings *found)
 {

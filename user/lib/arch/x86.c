@@ -11,6 +11,7 @@
 enum {
 	GET_FS = 0x1003,
 	GET_UNTAG_MASK = 0x4001,
+	ENABLE_TAGGED_ADDR = 0x4002,
 	GET_MAX_TAG_BITS = 0x4003,
 };
 
@@ -69,37 +70,75 @@ struct tagging ptrtag_arch_tagging(void)
 	return tagging;
 }
 
-static void learn_lam(struct findings *found, struct tagging tagging)
+/* Also gives the most tag bits, which have changed between kernels. */
+static enum ptrtag_state lam_on_offer(uint64_t *bits)
 {
-	enum ptrtag_state state = PTRTAG_UNKNOWN;
-	uint64_t bits;
+	uint64_t fs;
 	long err;
 
-	if (!lam_in_cpu()) {
-		LEARN(found, lam, PTRTAG_ABSENT, "cpuid");
-		return;
-	}
+	if (!lam_in_cpu())
+		return PTRTAG_ABSENT;
+	err = arch_get(GET_MAX_TAG_BITS, bits);
+	if (!err)
+		return *bits ? PTRTAG_AVAILABLE : PTRTAG_DISABLED;
+	/* The call works, and lacks the code. */
+	if (err == -EINVAL && !arch_get(GET_FS, &fs))
+		return PTRTAG_DISABLED;
+	return PTRTAG_UNKNOWN;
+}
 
-	err = arch_get(GET_MAX_TAG_BITS, &bits);
-	if (tagging.ignored)
-		state = PTRTAG_ACTIVE;
-	else if (!err)
-		state = bits ? PTRTAG_AVAILABLE : PTRTAG_DISABLED;
-	else if (err == -EINVAL && !arch_get(GET_FS, &bits))
-		state = PTRTAG_DISABLED; /* the call works, and lacks the code */
-	LEARN(found, lam, state, "arch_prctl");
+struct refusal ptrtag_arch_enable(unsigned int tag_bits)
+{
+	uint64_t most;
+
+	/* Asking twice gives EBUSY. */
+	if (ptrtag_arch_tagging().ignored)
+		return (struct refusal){ 0 };
+
+	switch (lam_on_offer(&most)) {
+	case PTRTAG_AVAILABLE:
+		break;
+	case PTRTAG_ABSENT:
+		return (struct refusal){ EOPNOTSUPP, "this CPU has no LAM" };
+	case PTRTAG_DISABLED:
+		return (struct refusal){
+			EOPNOTSUPP,
+			"the CPU has LAM, but this kernel does not offer it"
+		};
+	default:
+		return (struct refusal){ EPERM, SANDBOXED };
+	}
+	if (tag_bits > most)
+		return (struct refusal){ ERANGE, TOO_FEW_BITS };
+
+	switch (ptrtag_os_call(SYS_arch_prctl, ENABLE_TAGGED_ADDR, (long)most,
+			       0, 0, 0)) {
+	case 0:
+		return (struct refusal){ 0 };
+	case -EBUSY:
+		return (struct refusal){ EBUSY, THREADS_EXIST };
+	case -EINVAL:
+		return (struct refusal){
+			EPERM, "a device shares this address space (SVA)"
+		};
+	default:
+		return (struct refusal){ EPERM, SANDBOXED };
+	}
 }
 
 void ptrtag_arch_features(struct findings *found, struct tagging tagging)
 {
 	unsigned int eax, ebx, ecx, edx, user = found->facts.user_bits_max;
+	uint64_t lam_bits;
 
 	if (__get_cpuid(0x80000008, &eax, &ebx, &ecx, &edx))
 		LEARN(found, cpu_va_bits, eax >> 8 & 0xff, "cpuid");
 	/* The kernel has the upper half. */
 	if (PTRTAG_WORD_BITS == 64 && user)
 		LEARN(found, va_bits, user + 1, "mmap");
-	learn_lam(found, tagging);
+	LEARN(found, lam,
+	      tagging.ignored ? PTRTAG_ACTIVE : lam_on_offer(&lam_bits),
+	      found->facts.lam == PTRTAG_ABSENT ? "cpuid" : "arch_prctl");
 
 	/* Trying another ABI can be fatal, so only our own is known. */
 	found->facts.x32 = PTRTAG_UNKNOWN;
