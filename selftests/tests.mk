@@ -5,7 +5,7 @@
 
 # --- The programs, for the compiler in use: SUBJECT/NAME.c is SUBJECT-NAME.
 
-test_subjects := word choose detect module command bench examples
+test_subjects := word choose detect module command bench examples pool
 test_sources := $(wildcard $(test_subjects:%=selftests/%/*.c))
 test_name = $(O)/selftests/$(subst /,-,$(patsubst selftests/%.c,%,$(1)))
 support_objects := $(call objects,$(wildcard selftests/support/*.c))

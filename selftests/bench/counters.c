@@ -25,7 +25,7 @@ FIXTURE_SETUP(pmu)
 
 	self->cpu = ANY_CPU;
 	ASSERT_TRUE(pin_to_cpu(&self->cpu, &problem));
-	meter_open(&self->meter, self->cpu);
+	meter_open(&self->meter, 0, self->cpu);
 	if (self->meter.fds[INSTRUCTIONS] < 0 && !expected("arch"))
 		SKIP(return, "%s", self->meter.shortfall.text);
 	ASSERT_GE(self->meter.fds[INSTRUCTIONS], 0);

@@ -114,7 +114,7 @@ static bool run_two(uint64_t a, uint64_t b, struct problem *problem)
 
 	trial_add(&trial, "first", echo, &a);
 	trial_add(&trial, "second", echo, &b);
-	meter_open(&meter, sched_getcpu());
+	meter_open(&meter, 0, sched_getcpu());
 	ok = trial_run(&trial, &meter, NULL, problem);
 	meter_close(&meter);
 	trial_free(&trial);

@@ -209,6 +209,21 @@ TEST(a_fixed_scheme_is_verified_whatever_the_environment_says)
 	EXPECT_EQ(-EINVAL, ptrtag_verify(PTRTAG_NO_SCHEME, NEEDS(0)));
 }
 
+TEST(a_pool_is_a_platform_of_its_own)
+{
+	EXPECT_EQ(37, ptrtag_max_tag_bits(NOTHING_KNOWN,
+					  NEEDS(.align = 8, .pool_bits = 30)));
+	EXPECT_EQ(5,
+		  ptrtag_max_tag_bits(X32, NEEDS(.align = 8, .pool_bits = 30)));
+	EXPECT_STREQ("pool_bits",
+		     obstacle(X86_4LEVEL, NEEDS(.tag_bits = 8, .pool_bits = 60),
+			      PTRTAG_LOW_BYTE));
+	EXPECT_STREQ("none", chosen(ARM64_48, NEEDS(.pool_bits = 30,
+						    .hardware_untag = true)));
+	EXPECT_STREQ("none", chosen(ARM64_48, NEEDS(.pool_bits = 30,
+						    .scanner_safe = true)));
+}
+
 TEST(bad_needs_are_errors)
 {
 	const struct ptrtag_needs bad[] = {

@@ -10,6 +10,7 @@
 #include "support/platforms.h"
 #include "support/sandbox.h"
 #include "support/spawn.h"
+#include "support/truth.h"
 
 #define QUICK "bench --rounds 6 tag/count-tag1-random-10k"
 #define QUICKEST QUICK "/low-bits"
@@ -185,6 +186,33 @@ TEST(a_workload_too_large_for_memory_is_named_and_not_run)
 				     .out,
 			     "not run: its inputs need more memory"));
 }
+
+#ifdef __x86_64__
+
+TEST(each_abi_runs_exactly_where_the_kernel_runs_it)
+{
+	json_t *json =
+		json_of(RUN(.arguments = "bench -J --rounds 6 abi/list-100k"));
+	double peaks[3] = { 0 };
+	size_t index;
+	json_t *entry;
+
+	json_array_foreach(json_object_get(json, "benchmarks"), index, entry) {
+		const char *abi = strrchr(text_at(entry, "run_name"), '/') + 1;
+
+		peaks[!strcmp(abi, "x32") + 2 * !strcmp(abi, "i386")] =
+			real_at(entry, "peak_bytes");
+	}
+	EXPECT_EQ(feature_works("x32"), peaks[1] > 0);
+	EXPECT_EQ(feature_works("ia32"), peaks[2] > 0);
+	EXPECT_EQ(!peaks[1] + !peaks[2],
+		  (int)json_array_size(json_object_get(json, "not_run")));
+	/* A cell is a pointer and 32 bits: 16 bytes, or 8. */
+	EXPECT_TRUE(peaks[0] >= 1600000);
+	EXPECT_TRUE(!peaks[1] || peaks[1] >= 800000);
+}
+
+#endif
 
 TEST(patterns_pick_workloads)
 {

@@ -56,4 +56,15 @@ TEST(the_stack_s_counter_is_as_wide_as_the_platform_allows)
 	EXPECT_TRUE(contains(outcome.out, words));
 }
 
+TEST(the_hash_map_counts_words)
+{
+	static char text[1 << 16];
+	char *end = text;
+
+	for (int i = 0; i < 5000; i++)
+		end += sprintf(end, "w%d %s", i, i % 10 ? "" : "often\n");
+	EXPECT_STREQ("5001 different words\noften: 500 times\n",
+		     RUN(.program = "example-hash-map", .input = text).out);
+}
+
 TEST_HARNESS_MAIN

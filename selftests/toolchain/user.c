@@ -4,7 +4,7 @@
 #include <string.h>
 
 static const struct ptrtag_needs values = {
-	2, 8, PTRTAG_ADDRESSES_ANY, 31, PTRTAG_DOUBLES_NONE, 0, 0, 0
+	2, 8, PTRTAG_ADDRESSES_ANY, 31, PTRTAG_DOUBLES_NONE, 0, 0, 0, 0, 0
 };
 
 PTRTAG_SPECIALISE(&values, intptr_t, factorial,

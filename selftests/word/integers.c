@@ -70,7 +70,7 @@ static wide some_int(struct ptrtag_scheme s, uint64_t *seed)
 {
 	uint64_t r = next_random(seed);
 	unsigned int bits = r & 1 ? s.int_bits - 1U : (r >> 8) % s.int_bits;
-	wide i = r & 2 ? ((wide)1 << bits) - (r >> 4 & 3) :
+	wide i = r & 2 ? ((wide)1 << bits) - (wide)(r >> 4 & 3) :
 			 (wide)(next_random(seed) & ptrtag_low_mask_(bits));
 
 	if (r & 4)

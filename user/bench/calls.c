@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "calls.h"
+#include "real-call.h"
 
 #define SEVEN(each) \
 	each(0), each(1), each(2), each(3), each(4), each(5), each(6)
@@ -10,13 +11,6 @@
 #define VALUE(n) value##n
 #define FAT_ARGUMENT(n) FAT_AT(v, i + (n))
 #define WORD_ARGUMENT(n) WORD_AT(v, i + (n))
-
-/* A real call by the ABI: not inlined, and its arguments not rearranged. */
-#ifdef __clang__
-#define REAL_CALL __attribute__((noinline, used))
-#else
-#define REAL_CALL __attribute__((noipa))
-#endif
 
 PTRTAG_BODY uint64_t sum_arguments(struct ptrtag_scheme s, struct values v)
 {
@@ -35,6 +29,8 @@ PTRTAG_BODY uint64_t sum_arguments(struct ptrtag_scheme s, struct values v)
 	{                                                                      \
 		type arguments[] = { LIST(VALUE) };                            \
 									       \
+		if ((int)(form) != FAT && !form_scheme(form, POINTERS).kind)   \
+			return 0; /* not in this word, so never run */         \
 		return sum_arguments(form_scheme(form, POINTERS),              \
 				     (struct values){ arguments, n });         \
 	}                                                                      \

@@ -4,7 +4,8 @@
 #include "catalogue.h"
 
 static const struct group *const groups[] = { &tag_group, &int_group,
-					      &double_group };
+					      &double_group, &pool_group,
+					      &abi_group };
 
 bool cursor_start(struct cursor *cursor, const char *pattern)
 {

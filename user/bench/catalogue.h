@@ -20,7 +20,8 @@ struct group {
 	size_t nr_workloads;
 };
 
-extern const struct group tag_group, int_group, double_group;
+extern const struct group tag_group, int_group, double_group, pool_group,
+	abi_group;
 
 /*
  * A pattern is GROUP[/WORKLOAD[/VARIANT]], or a WORKLOAD alone. Each part is

@@ -19,18 +19,19 @@ static const uint64_t counter_events[NR_COUNTERS] = {
 	PERF_COUNT_HW_CACHE_MISSES,
 };
 
-static int open_event(struct perf_event_attr attr, int cpu, int leader)
+static int open_event(struct perf_event_attr attr, pid_t pid, int cpu,
+		      int leader)
 {
 	attr.size = sizeof(attr);
 	/* All that perf_event_paranoid=2 allows. */
 	attr.exclude_kernel = 1;
 	attr.exclude_hv = 1;
-	return (int)syscall(SYS_perf_event_open, &attr, 0, cpu, leader,
+	return (int)syscall(SYS_perf_event_open, &attr, pid, cpu, leader,
 			    PERF_FLAG_FD_CLOEXEC);
 }
 
-static int open_counter(enum counter counter, uint64_t pmu_type, int cpu,
-			int leader)
+static int open_counter(enum counter counter, uint64_t pmu_type, pid_t pid,
+			int cpu, int leader)
 {
 	struct perf_event_attr attr = {
 		.type = PERF_TYPE_HARDWARE,
@@ -43,7 +44,7 @@ static int open_counter(enum counter counter, uint64_t pmu_type, int cpu,
 		.disabled = leader < 0,
 	};
 
-	return open_event(attr, cpu, leader);
+	return open_event(attr, pid, cpu, leader);
 }
 
 static void explain_no_counters(struct problem *why, int error)
@@ -82,12 +83,12 @@ static void explain_no_counters(struct problem *why, int error)
 static void open_group(struct meter *meter, int cpu)
 {
 	unsigned int type = meter->pmu.type;
-	int leader = open_counter(CYCLES, type, cpu, -1);
+	int leader = open_counter(CYCLES, type, meter->pid, cpu, -1);
 
 	/* Older kernels take no PMU type; they pick the PMU by the CPU. */
 	if (leader < 0 && type) {
 		type = 0;
-		leader = open_counter(CYCLES, type, cpu, -1);
+		leader = open_counter(CYCLES, type, meter->pid, cpu, -1);
 	}
 	if (leader < 0) {
 		explain_no_counters(&meter->shortfall, errno);
@@ -97,7 +98,8 @@ static void open_group(struct meter *meter, int cpu)
 	meter->fds[CYCLES] = leader;
 	for (enum counter counter = CYCLES + 1; counter < NR_COUNTERS;
 	     counter++) {
-		meter->fds[counter] = open_counter(counter, type, cpu, leader);
+		meter->fds[counter] =
+			open_counter(counter, type, meter->pid, cpu, leader);
 		if (meter->fds[counter] < 0)
 			complain(
 				&meter->shortfall,
@@ -106,19 +108,20 @@ static void open_group(struct meter *meter, int cpu)
 	ioctl(leader, PERF_EVENT_IOC_ENABLE, 0);
 }
 
-void meter_open(struct meter *meter, int cpu)
+void meter_open(struct meter *meter, pid_t pid, int cpu)
 {
 	const struct perf_event_attr task_clock = {
 		.type = PERF_TYPE_SOFTWARE,
 		.config = PERF_COUNT_SW_TASK_CLOCK,
 	};
 
-	*meter = (struct meter){ .pmu = find_core_pmu(PMU_DIRECTORY, cpu) };
+	*meter = (struct meter){ .pid = pid,
+				 .pmu = find_core_pmu(PMU_DIRECTORY, cpu) };
 	for_each(fd, meter->fds)
 		*fd = -1;
 	open_group(meter, cpu);
 	/* Outside the group, so that losing the counters keeps the time. */
-	meter->clock_fd = open_event(task_clock, -1, -1);
+	meter->clock_fd = open_event(task_clock, pid, -1, -1);
 }
 
 void meter_close(struct meter *meter)
@@ -186,9 +189,8 @@ struct sample meter_stop(struct meter *meter)
 	uint64_t cpu_after = read_clock(meter);
 	struct group_reading after = read_group(meter);
 	enum count_status status = judge_readings(&meter->group_before, &after);
-	struct sample sample = { (double)real,
-				 (double)real,
-				 { { MISSING, 0 } } };
+	struct sample sample = { .real_ns = (double)real,
+				 .cpu_ns = (double)real };
 	size_t slot = 0;
 
 	if (meter->cpu_before && cpu_after)

@@ -3,6 +3,8 @@
 #ifndef PTRTAG_BENCH_METER_H
 #define PTRTAG_BENCH_METER_H
 
+#include <sys/types.h>
+
 #include "lib/problem.h"
 #include "pmu.h"
 
@@ -32,6 +34,7 @@ struct sample {
 	double real_ns;
 	double cpu_ns; /* the task clock, or without perf the same as real_ns */
 	struct count counts[NR_COUNTERS];
+	double peak_bytes; /* of a variant in a process of its own; else 0 */
 };
 
 /* A group as the kernel reads it out. @nr is 0 if it was lost. */
@@ -41,6 +44,7 @@ struct group_reading {
 };
 
 struct meter {
+	pid_t pid;
 	struct pmu pmu;
 	int fds[NR_COUNTERS]; /* -1 if missing; CYCLES leads the group */
 	int clock_fd; /* -1 for the plain clock */
@@ -51,8 +55,8 @@ struct meter {
 
 extern const char *const counter_names[NR_COUNTERS];
 
-/* The process must be pinned to @cpu. It always yields at least a clock. */
-void meter_open(struct meter *meter, int cpu);
+/* @pid, or 0 for this process, is pinned to @cpu. There is always a clock. */
+void meter_open(struct meter *meter, pid_t pid, int cpu);
 void meter_close(struct meter *meter);
 
 void meter_start(struct meter *meter);

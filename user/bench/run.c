@@ -5,11 +5,20 @@
  */
 #include <inttypes.h>
 
+#include "child.h"
 #include "random.h"
-#include "trial.h"
 
 /* Long enough that reading the meter adds under 0.1%. */
 #define SAMPLE_NS 2000000
+
+static bool differs(const struct trial *trial, const struct variant *variant,
+		    uint64_t got, uint64_t expected, struct problem *problem)
+{
+	return complain(problem,
+			"%s: %s gave %#" PRIx64 ", but %s gave %#" PRIx64,
+			trial->name, variant->name, got,
+			trial->variants[0].name, expected);
+}
 
 static bool repeat(const struct trial *trial, const struct variant *variant,
 		   uint64_t passes, uint64_t expected, struct problem *problem)
@@ -18,12 +27,22 @@ static bool repeat(const struct trial *trial, const struct variant *variant,
 		uint64_t got = variant->pass(variant->input);
 
 		if (got != expected)
-			return complain(problem,
-					"%s: %s gave %#" PRIx64
-					", but %s gave %#" PRIx64,
-					trial->name, variant->name, got,
-					trial->variants[0].name, expected);
+			return differs(trial, variant, got, expected, problem);
 	}
+	return true;
+}
+
+static bool pass_once(const struct trial *trial, const struct variant *variant,
+		      struct sample *sample, uint64_t *checksum,
+		      struct problem *problem)
+{
+	if (!variant->in_child)
+		*checksum = variant->pass(variant->input);
+	else if (!sample_child(variant, sample, checksum))
+		return complain(
+			problem,
+			"%s: the process for %s died, perhaps for lack of memory",
+			trial->name, variant->name);
 	return true;
 }
 
@@ -48,8 +67,13 @@ static bool take_sample(const struct trial *trial, struct variant *variant,
 			size_t round, uint64_t expected, struct meter *meter,
 			struct problem *problem)
 {
-	uint64_t passes = variant->passes_per_sample;
+	uint64_t passes = variant->passes_per_sample, got = 0;
 	struct sample *sample = &variant->samples[round];
+
+	if (variant->in_child)
+		return pass_once(trial, variant, sample, &got, problem) &&
+		       (got == expected ||
+			differs(trial, variant, got, expected, problem));
 
 	/* The last variant left its own data in the cache. */
 	if (!repeat(trial, variant, passes > 1, expected, problem))
@@ -86,15 +110,18 @@ static struct count median_count(const struct variant *variant, size_t rounds,
 static void summarise(const struct trial *trial, struct variant *variant)
 {
 	double real[MAX_ROUNDS], cpu[MAX_ROUNDS], ratios[MAX_ROUNDS];
+	double peaks[MAX_ROUNDS];
 	size_t rounds = trial->rounds;
 
 	for (size_t i = 0; i < rounds; i++) {
 		real[i] = variant->samples[i].real_ns;
 		cpu[i] = variant->samples[i].cpu_ns;
+		peaks[i] = variant->samples[i].peak_bytes;
 		ratios[i] = cpu[i] / trial->variants[0].samples[i].cpu_ns;
 	}
 	variant->median.real_ns = estimate_median(real, rounds).median;
 	variant->median.cpu_ns = estimate_median(cpu, rounds).median;
+	variant->median.peak_bytes = estimate_median(peaks, rounds).median;
 	variant->ratio = estimate_median(ratios, rounds);
 	for (enum counter counter = 0; counter < NR_COUNTERS; counter++)
 		variant->median.counts[counter] =
@@ -105,7 +132,7 @@ bool trial_run(struct trial *trial, struct meter *meter, progress_fn *progress,
 	       struct problem *problem)
 {
 	struct variant *runnable[MAX_VARIANTS];
-	uint64_t expected, seed = 1;
+	uint64_t expected = 0, seed = 1;
 	size_t n = 0;
 
 	for (size_t i = 0; i < trial->nr_variants; i++) {
@@ -118,12 +145,22 @@ bool trial_run(struct trial *trial, struct meter *meter, progress_fn *progress,
 	}
 	if (trial->out_of_memory)
 		return complain(problem, "%s: out of memory", trial->name);
-	if (!trial->variants[0].pass)
+	if (!trial->variants[0].pass) {
+		for (size_t i = 0; i < n; i++) {
+			runnable[i]->pass = NULL;
+			snprintf(runnable[i]->why_not,
+				 sizeof(runnable[i]->why_not),
+				 "there is no baseline");
+		}
 		return true;
+	}
 
-	expected = trial->variants[0].pass(trial->variants[0].input);
+	if (!pass_once(trial, trial->variants, trial->variants[0].samples,
+		       &expected, problem))
+		return false;
 	for (size_t i = 0; i < n; i++)
-		if (!calibrate(trial, runnable[i], expected, problem))
+		if (!runnable[i]->in_child &&
+		    !calibrate(trial, runnable[i], expected, problem))
 			return false;
 
 	for (size_t round = 0; round < trial->rounds; round++) {

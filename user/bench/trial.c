@@ -14,16 +14,20 @@ struct block {
 	_Alignas(64) char data[];
 };
 
+uint64_t spare_memory(void)
+{
+	return (uint64_t)sysconf(_SC_PHYS_PAGES) / 2 *
+	       (uint64_t)sysconf(_SC_PAGESIZE);
+}
+
 void *trial_alloc(struct trial *trial, size_t count, size_t size)
 {
-	uint64_t most = (uint64_t)sysconf(_SC_PHYS_PAGES) / 2 *
-			(uint64_t)sysconf(_SC_PAGESIZE);
 	struct block *block = MAP_FAILED;
 	size_t bytes;
 
 	if (!__builtin_mul_overflow(count, size, &bytes) &&
 	    !__builtin_add_overflow(bytes, sizeof(*block), &bytes) &&
-	    bytes <= most - trial->bytes)
+	    bytes <= spare_memory() - trial->bytes)
 		block = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
 			     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	if (block == MAP_FAILED) {
@@ -76,6 +80,16 @@ void trial_add(struct trial *trial, const char *name, pass_fn *pass,
 {
 	add(trial,
 	    &(struct variant){ .name = name, .pass = pass, .input = input });
+}
+
+void trial_add_child(struct trial *trial, const char *name, pass_fn *pass,
+		     const void *input)
+{
+	add(trial, &(struct variant){ .name = name,
+				      .pass = pass,
+				      .input = input,
+				      .in_child = true,
+				      .passes_per_sample = 1 });
 }
 
 void trial_skip(struct trial *trial, const char *name, const char *why)

@@ -15,6 +15,7 @@ struct variant {
 	const char *name;
 	pass_fn *pass; /* NULL if it cannot run here */
 	const void *input;
+	bool in_child; /* each pass has a fresh process: see checkpoint.h */
 	char why_not[sizeof(((struct ptrtag_verdict *)0)->reason)];
 
 	/* Results. Samples are for one pass, and there is one for each round. */
@@ -28,6 +29,7 @@ struct trial {
 	char name[64]; /* group/workload */
 	const char *about;
 	size_t items; /* that one pass handles */
+	size_t nodes; /* that its memory is divided by; 0 if that is not measured */
 	size_t rounds;
 	const char *wanted; /* a pattern for variants; NULL for all */
 	struct variant variants[MAX_VARIANTS]; /* the first is the baseline */
@@ -37,10 +39,10 @@ struct trial {
 	bool out_of_memory;
 };
 
-/*
- * Zeroed memory, aligned to a cache line, that lives as long as the trial.
- * NULL past half of the machine's memory.
- */
+/* The most that a trial may use: half of the machine's. */
+uint64_t spare_memory(void);
+
+/* Zeroed memory, aligned to a cache line, that lives as long as the trial. */
 void *trial_alloc(struct trial *trial, size_t count, size_t size);
 void trial_free(struct trial *trial);
 
@@ -51,6 +53,8 @@ bool name_matches(const char *pattern, const char *name);
 bool trial_wants(const struct trial *trial, const char *name);
 void trial_add(struct trial *trial, const char *name, pass_fn *pass,
 	       const void *input);
+void trial_add_child(struct trial *trial, const char *name, pass_fn *pass,
+		     const void *input);
 void trial_skip(struct trial *trial, const char *name, const char *why);
 
 typedef void progress_fn(const struct trial *trial, size_t rounds_done);

@@ -59,6 +59,8 @@ static json_t *entry_of(const struct trial *trial,
 			json_put(entry, counter_names[counter],
 				 json_real(count.value));
 	}
+	if (trial->nodes && sample->peak_bytes > 0)
+		json_put(entry, "peak_bytes", json_real(sample->peak_bytes));
 	json_put(entry, "counters",
 		 json_string(count_status_name(sample->counts[CYCLES].status)));
 	return entry;

@@ -39,6 +39,11 @@ static void print_row(const struct trial *trial, const struct variant *variant)
 		return;
 	}
 	printf(" %8.3f", variant->median.cpu_ns / (double)trial->items);
+	if (trial->nodes && variant->median.peak_bytes > 0)
+		printf(" %8.1f",
+		       variant->median.peak_bytes / (double)trial->nodes);
+	else if (trial->nodes)
+		printf(" %8s", "unknown");
 	for_each(count, variant->median.counts)
 		print_count(*count, trial->items);
 	if (variant == trial->variants)
@@ -51,6 +56,8 @@ static void print_row(const struct trial *trial, const struct variant *variant)
 void print_trial(const struct trial *trial, const struct meter *meter)
 {
 	printf("\n%s: %s\n  %-18s %8s", trial->name, trial->about, "", "ns");
+	if (trial->nodes)
+		printf(" %8s", "B/node");
 	for (enum counter counter = 0; counter < NR_COUNTERS; counter++)
 		if (meter->fds[counter] >= 0)
 			printf(" %8s", counter_headings[counter]);

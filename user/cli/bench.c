@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <stdlib.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "bench-render.h"
@@ -125,7 +126,7 @@ static void measure(struct cursor cursor, struct request request)
 		require_savable(request.svg);
 	if (!pin_to_cpu(&request.cpu, &problem))
 		die("%s", problem.text);
-	meter_open(&meter, request.cpu);
+	meter_open(&meter, 0, request.cpu);
 	if (json_wanted)
 		json = start_bench_json(&meter, request.cpu);
 
@@ -135,7 +136,8 @@ static void measure(struct cursor cursor, struct request request)
 			continue;
 		}
 		trial->rounds = request.rounds ?:
-					trial->items >= LARGE_ITEMS ?
+					MAX(trial->items, trial->nodes) >=
+						LARGE_ITEMS ?
 					LARGE_ROUNDS :
 					DEFAULT_ROUNDS;
 		if (trial == trials && !json_wanted)

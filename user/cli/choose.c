@@ -31,7 +31,8 @@ static void print_choice(const struct choice *choice, const char *host)
 	       needs_to_options(&choice->needs).text);
 	if (chosen) {
 		printf(":\nit %s.\n\n", verdict->reason);
-		draw_scheme(choice->scheme, verdict->may_be_set);
+		draw_scheme(choice->scheme, verdict->may_be_set,
+			    choice->needs.pool_bits);
 		printf("\nThe other schemes:\n");
 	} else {
 		puts(".\n");

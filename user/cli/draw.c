@@ -72,16 +72,18 @@ static void draw_numbers(struct ptrtag_scheme s)
 	}
 }
 
-void draw_scheme(struct ptrtag_scheme s, uint64_t may_be_set)
+void draw_scheme(struct ptrtag_scheme s, uint64_t may_be_set, bool offsets)
 {
+	const char *held = offsets ? "offset" : "pointer";
+
 	printf(LABEL, "");
 	for (int bit = s.word_bits - 1; bit > 7; bit -= 8)
 		printf(" %-8d", bit);
 	puts(" 7      0");
-	draw_row("pointer", picture_of_pointer(s, may_be_set));
+	draw_row(held, picture_of_pointer(s, may_be_set));
 	draw_numbers(s);
 
-	printf("\n  p  the pointer's bits %s\n",
+	printf("\n  p  the %s's bits %s\n", held,
 	       ptrtag_bit_ranges(s.kept & may_be_set).text);
 	if (s.kept & ~may_be_set)
 		printf("  .  its bits %s: kept too, but never set here\n",

@@ -43,6 +43,9 @@ void apply_need(struct ptrtag_needs *needs, int option)
 	case OPTION_HARDWARE_UNTAG:
 		needs->hardware_untag = true;
 		break;
+	case OPTION_POOL_BITS:
+		needs->pool_bits = number_argument("--pool-bits", 1, 64);
+		break;
 	case OPTION_SCANNER_SAFE:
 		needs->scanner_safe = true;
 		break;
@@ -52,30 +55,33 @@ void apply_need(struct ptrtag_needs *needs, int option)
 struct needs_text needs_to_options(const struct ptrtag_needs *needs)
 {
 	struct needs_text out;
-	char ints[24] = "";
+	char ints[24] = "", pool[24] = "";
 
 	if (needs->int_bits)
 		snprintf(ints, sizeof(ints), " --int-bits %u", needs->int_bits);
+	if (needs->pool_bits)
+		snprintf(pool, sizeof(pool), " --pool-bits %u",
+			 needs->pool_bits);
 	snprintf(out.text, sizeof(out.text),
-		 "--tag-bits %u --align %zu%s%s%s%s%s%s%s", needs->tag_bits,
+		 "--tag-bits %u --align %zu%s%s%s%s%s%s%s%s", needs->tag_bits,
 		 needs->align ?: 1,
 		 needs->addresses ? " --addresses default" : "", ints,
 		 needs->doubles ? " --doubles " : "",
 		 needs->doubles ? doubles_words[needs->doubles] : "",
 		 needs->untagged_heap ? " --untagged-heap" : "",
 		 needs->hardware_untag ? " --hardware-untag" : "",
-		 needs->scanner_safe ? " --scanner-safe" : "");
+		 needs->scanner_safe ? " --scanner-safe" : "", pool);
 	return out;
 }
 
 json_t *needs_to_json(const struct ptrtag_needs *needs)
 {
-	return json_pack("{si si ss si ss sb sb sb}", "tag_bits",
+	return json_pack("{si si ss si ss sb sb sb si}", "tag_bits",
 			 needs->tag_bits, "align", (int)needs->align ?: 1,
 			 "addresses", addresses_words[needs->addresses],
 			 "int_bits", needs->int_bits, "doubles",
 			 doubles_words[needs->doubles], "untagged_heap",
 			 needs->untagged_heap, "hardware_untag",
 			 needs->hardware_untag, "scanner_safe",
-			 needs->scanner_safe);
+			 needs->scanner_safe, "pool_bits", needs->pool_bits);
 }

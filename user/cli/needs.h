@@ -14,6 +14,7 @@ enum {
 	OPTION_UNTAGGED_HEAP,
 	OPTION_HARDWARE_UNTAG,
 	OPTION_SCANNER_SAFE,
+	OPTION_POOL_BITS,
 	FIRST_OPTION_AFTER_NEEDS
 };
 
@@ -26,7 +27,8 @@ enum {
 	{ "doubles", required_argument, NULL, OPTION_DOUBLES }, \
 	{ "untagged-heap", no_argument, NULL, OPTION_UNTAGGED_HEAP }, \
 	{ "hardware-untag", no_argument, NULL, OPTION_HARDWARE_UNTAG }, \
-	{ "scanner-safe", no_argument, NULL, OPTION_SCANNER_SAFE }
+	{ "scanner-safe", no_argument, NULL, OPTION_SCANNER_SAFE }, \
+	{ "pool-bits", required_argument, NULL, OPTION_POOL_BITS }
 
 #define NEEDS_HELP \
 	"NEEDS:\n" \
@@ -37,11 +39,12 @@ enum {
 	"  --doubles WHICH       most or all doubles fit in the word\n" \
 	"  --untagged-heap       the program never runs with a tagging allocator\n" \
 	"  --hardware-untag      loads go through the word without masking\n" \
-	"  --scanner-safe        leak checkers and collectors can follow the word\n"
+	"  --scanner-safe        leak checkers and collectors can follow the word\n" \
+	"  --pool-bits N         words hold offsets into a pool of 2^N bytes\n"
 /* clang-format on */
 
 struct needs_text {
-	char text[160];
+	char text[200];
 };
 
 /* Applies one of NEEDS_OPTIONS, with optarg. */

@@ -22,10 +22,13 @@
 #include "ptrtag/double.h"
 #include "ptrtag/facts.h"
 #include "ptrtag/int.h"
+#include "ptrtag/pool.h"
+#include "ptrtag/ref.h"
 #include "ptrtag/scheme.h"
 #include "ptrtag/specialise.h"
 #include "ptrtag/untagging.h"
 #include "ptrtag/word.h"
+#include "ptrtag/word32.h"
 
 #define PTRTAG_VERSION "0.1.0"
 

@@ -40,7 +40,8 @@ static int first_safe(struct question *question, uint32_t kinds, bool learn,
 		if (!(kinds & BIT(kind)))
 			continue;
 		safe = ptrtag_judge(question, kind, &judgement);
-		if (!safe && !judgement.misfit && learn) {
+		if (!safe && !judgement.misfit && learn &&
+		    !question->needs.pool_bits) {
 			ptrtag_detect_for(&question->needs, &question->facts);
 			learn = false;
 			safe = ptrtag_judge(question, kind, &judgement);

@@ -48,6 +48,10 @@ static void explain_misfit(struct ptrtag_verdict *verdict,
 		    "needs a 64-bit word, and word_bits is %s",
 		    question->facts.word_bits ? "32" : "unknown");
 		break;
+	case PTRTAG_MISFIT_OFFSET:
+		say(verdict, "pool_bits",
+		    "holds an offset, which neither a load nor a scanner can follow");
+		break;
 	case PTRTAG_MISFIT_DOUBLES:
 		say(verdict, "doubles", "%s",
 		    ptrtag_doubles_held_(kind) ? "holds most doubles, not all" :
@@ -103,6 +107,12 @@ static void explain_loss(struct ptrtag_verdict *verdict,
 		    question->needs.align ?: 1);
 		return;
 	}
+	if (question->needs.pool_bits) {
+		say(verdict, "pool_bits",
+		    "loses offset bits %s, and pool_bits is %u", RANGES(lost),
+		    question->needs.pool_bits);
+		return;
+	}
 	if (lost & address) {
 		culprit = width_fact(question);
 		lost &= address;
@@ -153,9 +163,10 @@ int ptrtag_explain_(const struct ptrtag_facts *facts,
 	verdict->may_be_set = ptrtag_may_be_set(&question);
 	verdict->lost = judgement.lost;
 	if (safe)
-		say(verdict, NULL,
-		    "keeps bits %s, and a pointer may have only %s set",
-		    RANGES(judgement.scheme.kept), RANGES(verdict->may_be_set));
+		say(verdict, NULL, "keeps bits %s, and %s may have only %s set",
+		    RANGES(judgement.scheme.kept),
+		    question.needs.pool_bits ? "an offset" : "a pointer",
+		    RANGES(verdict->may_be_set));
 	else if (judgement.misfit)
 		explain_misfit(verdict, &question, kind, judgement.misfit);
 	else if (judgement.lost)

@@ -7,6 +7,7 @@
 static bool needs_are_valid(const struct ptrtag_needs *needs)
 {
 	return needs->tag_bits <= 64 && needs->int_bits <= 64 &&
+	       needs->pool_bits <= 64 && !needs->reserved &&
 	       needs->align <= PTRTAG_MAX_ALIGN &&
 	       !(needs->align & (needs->align - 1)) &&
 	       (unsigned int)needs->addresses <= PTRTAG_ADDRESSES_DEFAULT &&
@@ -20,12 +21,10 @@ int ptrtag_pose(struct question *question, const struct ptrtag_facts *facts,
 
 	if (!needs)
 		return fail_with(EINVAL);
-	for (size_t i = sizeof(*needs); i < abi.needs_size; i++)
-		if (((const char *)needs)[i])
-			return fail_with(E2BIG);
-
 	*question = (struct question){ .facts = ptrtag_unknown_facts() };
-	memcpy(&question->needs, needs, MIN(abi.needs_size, sizeof(*needs)));
+	if (!copy_extensible(&question->needs, sizeof(*needs), needs,
+			     abi.needs_size))
+		return fail_with(E2BIG);
 	if (facts)
 		memcpy(&question->facts, facts,
 		       MIN(abi.facts_size, sizeof(*facts)));
@@ -49,6 +48,8 @@ unsigned int ptrtag_address_bits(const struct question *question)
 {
 	const struct ptrtag_facts *facts = &question->facts;
 
+	if (question->needs.pool_bits)
+		return question->needs.pool_bits;
 	if (!facts->word_bits)
 		return 0;
 	if (question->needs.addresses == PTRTAG_ADDRESSES_DEFAULT &&
@@ -65,6 +66,9 @@ static uint64_t heap_tags(const struct question *question)
 	/* With tag checks on, a promise of an untagged heap is not believed. */
 	uint64_t certain = facts->mte == PTRTAG_ACTIVE ? MTE_TAG_BITS : 0;
 
+	/* An offset has no allocator's tag. */
+	if (question->needs.pool_bits)
+		return 0;
 	return certain |
 	       (question->needs.untagged_heap ? 0 : facts->heap_tag_mask);
 }

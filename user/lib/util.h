@@ -25,6 +25,21 @@
 	for (enum ptrtag_kind kind = PTRTAG_LOW_BITS; \
 	     kind <= PTRTAG_LAST_KIND; kind++)
 
+/*
+ * Copies a caller's struct, which may be older or newer than ours, into a zeroed
+ * one. False if it sets a member that we do not know.
+ */
+static inline bool copy_extensible(void *ours, size_t our_size,
+				   const void *theirs, size_t their_size)
+{
+	for (size_t i = our_size; i < their_size; i++)
+		if (((const char *)theirs)[i])
+			return false;
+	__builtin_memcpy(ours, theirs,
+			 their_size < our_size ? their_size : our_size);
+	return true;
+}
+
 /* How every public function fails. */
 static inline int fail_with(int error)
 {

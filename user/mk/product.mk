@@ -24,8 +24,9 @@ silent := $(findstring s,$(firstword -$(MAKEFLAGS)))
 quiet = $(if $(V),,@$(if $(silent),,printf '  %-5s %s\n' $(1) $@;))
 objects = $(patsubst %.c,$(O)/obj/%.o,$(1))
 
-lib_objects := $(call objects,$(wildcard user/lib/*.c) user/lib/arch/$(lib_arch).c)
-feature_objects := $(call objects,$(wildcard user/report/*.c user/bench/*.c))
+lib_objects := $(call objects,$(wildcard user/lib/*.c user/lib/pool/*.c) user/lib/arch/$(lib_arch).c)
+feature_objects := $(call objects,$(wildcard user/report/*.c user/bench/*.c user/bench/heaps/*.c) \
+	user/bench/abi/images.c)
 cli_objects := $(call objects,$(wildcard user/cli/*.c))
 
 include user/mk/jansson.mk
@@ -34,6 +35,8 @@ include user/mk/jansson.mk
 $(lib_objects): own_flags := -fPIC -fvisibility=hidden -fno-plt
 # So that where a loop happens to lie does not decide a comparison.
 $(O)/obj/user/bench/%.o: own_flags := -falign-functions=64 -falign-loops=64
+
+include user/bench/abi/abi.mk
 
 # A stamp changes when its text does, so other flags rebuild what they affect.
 quote = '$(subst ','\'',$(1))'
@@ -52,7 +55,7 @@ $(O)/libptrtag.a: $(lib_objects)
 $(O)/obj/features.a: $(feature_objects)
 $(O)/%.a:
 	@rm -f $@
-	$(call quiet,AR)$(AR) rcs $@ $^
+	$(call quiet,AR)$(AR) qcs $@ $^
 
 $(O)/libptrtag.so.$(VERSION): $(lib_objects) user/lib/libptrtag.map $(O)/obj/link.stamp
 	$(call quiet,LD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) \

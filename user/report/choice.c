@@ -5,6 +5,7 @@
 
 /* Nobody aligns every object more widely to gain a tag bit. */
 #define MOST_ALIGN_TO_SUGGEST 4096
+#define LEAST_POOL_BITS 16
 
 static bool suggest(struct choice *choice, const struct ptrtag_facts *facts,
 		    const struct ptrtag_needs *needs)
@@ -40,6 +41,10 @@ static void find_alternatives(struct choice *choice,
 			break;
 	for (unsigned int doubles = choice->needs.doubles; doubles--;)
 		if (SUGGEST(doubles, doubles))
+			break;
+	for (unsigned int bits = choice->needs.pool_bits;
+	     bits > LEAST_POOL_BITS; bits--)
+		if (SUGGEST(pool_bits, bits - 1))
 			break;
 	SUGGEST(hardware_untag, false);
 	SUGGEST(scanner_safe, false);

@@ -16,7 +16,7 @@ struct choice {
 	struct ptrtag_scheme scheme; /* its kind is 0 if nothing fits */
 	struct ptrtag_verdict verdicts[PTRTAG_LAST_KIND + 1]; /* by kind */
 	int max_tag_bits; /* negative if even none is too many */
-	struct alternative alternatives[8]; /* only if nothing fits */
+	struct alternative alternatives[9]; /* only if nothing fits */
 	size_t nr_alternatives;
 };
 

@@ -30,7 +30,7 @@ void run_or_give_up(struct trial *trial)
 	struct problem problem;
 	struct meter meter;
 
-	meter_open(&meter, sched_getcpu());
+	meter_open(&meter, 0, sched_getcpu());
 	if (!trial_run(trial, &meter, NULL, &problem))
 		give_up("%s", problem.text);
 	if (!trial->variants[0].pass)

@@ -17,6 +17,11 @@ static const struct target {
 	{ "generic", 2, measure_generic },
 	{ "int", 5, measure_int },
 	{ "double", 2, measure_double },
+	{ "pool-alloc", 2, measure_pool_alloc },
+	{ "pool-tree", 2, measure_pool_tree },
+	{ "pool-hash", 2, measure_pool_hash },
+	{ "pool-lookup", 1, measure_pool_lookup },
+	{ "pool-memory", 2.5, measure_pool_memory },
 };
 
 const char *programs_directory;

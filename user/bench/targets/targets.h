@@ -34,5 +34,10 @@ double measure_specialised(void);
 double measure_generic(void);
 double measure_int(void);
 double measure_double(void);
+double measure_pool_alloc(void);
+double measure_pool_tree(void);
+double measure_pool_hash(void);
+double measure_pool_lookup(void);
+double measure_pool_memory(void);
 
 #endif

@@ -11,7 +11,8 @@ targets:
 	@$(MAKE) -s $(parallel) targets-built
 	@$(t)/measure $(t) $(ONLY)
 
-targets-built: $(addprefix $(t)/,measure first-call-static first-call-shared first-call-peer)
+targets-built: $(addprefix $(t)/,measure first-call-static first-call-shared first-call-peer \
+		on-mimalloc on-jemalloc on-glibc)
 	@$(MAKE) static O=$(t)/static
 
 # Inline code takes its user's flags, so both sides get the same ones.
@@ -32,3 +33,6 @@ $(t)/first-call-shared: $(programs)/first-call.c $(O)/libptrtag.so
 	$(as_a_user) -L$(O) -Wl,-rpath,$(abspath $(O)) -lptrtag
 $(t)/first-call-peer: $(programs)/first-call.c
 	$(as_a_user) -DPEER -O3 -march=native -lcpu_features
+$(t)/on-%: $(programs)/on-peer.c $(wildcard user/bench/heaps/*)
+	$(as_a_user) -O3 -march=native -fno-plt -Iuser user/bench/checkpoint.c \
+		$(if $(filter mimalloc,$*),-DMIMALLOC) $(if $(filter glibc,$*),,-l$*)

@@ -192,6 +192,8 @@ ptrtag_misfit_(enum ptrtag_kind kind, const struct ptrtag_needs *needs,
 
 	if (kind == PTRTAG_NO_SCHEME || kind > last)
 		return PTRTAG_MISFIT_WORD;
+	if (needs->pool_bits && (needs->hardware_untag || needs->scanner_safe))
+		return PTRTAG_MISFIT_OFFSET;
 	if (needs->doubles > ptrtag_doubles_held_(kind))
 		return PTRTAG_MISFIT_DOUBLES;
 	if (needs->hardware_untag ? !ignorable : kind == PTRTAG_HW_TAG)

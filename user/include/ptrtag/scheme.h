@@ -46,6 +46,8 @@ struct ptrtag_needs {
 	unsigned int untagged_heap; /* never runs with a tagging allocator */
 	unsigned int hardware_untag; /* loads go through the word unmasked */
 	unsigned int scanner_safe; /* conservative scanners can follow it */
+	unsigned int pool_bits; /* words hold offsets into a pool of 2^n bytes */
+	unsigned int reserved;
 };
 
 /* In the order of preference. */
@@ -88,6 +90,7 @@ struct ptrtag_scheme {
 enum ptrtag_misfit {
 	PTRTAG_FITS,
 	PTRTAG_MISFIT_WORD,
+	PTRTAG_MISFIT_OFFSET,
 	PTRTAG_MISFIT_DOUBLES,
 	PTRTAG_MISFIT_HARDWARE_UNTAG,
 	PTRTAG_MISFIT_SCANNER,

@@ -1,0 +1,86 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A 32-bit word: a reference with low tag bits, or a 31-bit integer.
+ *
+ *	ref << n | tag			without integers
+ *	ref << (n + 1) | tag << 1	with them, beside i << 1 | 1
+ *
+ * Each low bit halves how much of the pool the word can reach. The all-zero
+ * word is null with tag 0.
+ */
+#ifndef PTRTAG_WORD32_H
+#define PTRTAG_WORD32_H
+
+#include "int.h"
+#include "ref.h"
+
+typedef struct ptrtag_word32 {
+	uint32_t bits;
+} ptrtag_word32;
+
+#define PTRTAG_WORD32_MAX_TAG_BITS 16U
+
+/* It needs no choosing: packing checks each reference. Kind 0 if too wide. */
+PTRTAG_INLINE struct ptrtag_scheme ptrtag_scheme32(unsigned int tag_bits,
+						   bool ints)
+{
+	struct ptrtag_needs needs = PTRTAG_ZERO_;
+	struct ptrtag_scheme s = PTRTAG_ZERO_;
+
+	if (tag_bits > PTRTAG_WORD32_MAX_TAG_BITS)
+		return s;
+	needs.tag_bits = tag_bits;
+	needs.int_bits = ints;
+	/* low-bits, with the reference moved up to leave them clear. */
+	s = ptrtag_geometry_(PTRTAG_LOW_BITS, &needs, 32);
+	s.ptr_shift = (int8_t)(tag_bits + ints);
+	s.kept >>= s.ptr_shift;
+	s.id = ptrtag_layout_id_(&s);
+	return s;
+}
+
+/* For ptrtag_tag(), ptrtag_has_tag(), ptrtag_is_ptr() and ptrtag_is_int(). */
+PTRTAG_INLINE ptrtag_word ptrtag_widen(ptrtag_word32 w)
+{
+	return ptrtag_word_(w.bits);
+}
+
+/* Returns false, and leaves *@w alone, if the reference or the tag does not fit. */
+PTRTAG_CHECKED_ ptrtag_pack32(struct ptrtag_scheme s, ptrtag_ref ref,
+			      uintptr_t tag, ptrtag_word32 *w)
+{
+	ptrtag_word wide;
+
+	if (!ptrtag_pack(s, (const void *)(uintptr_t)ref.bits, tag, &wide))
+		return false;
+	w->bits = (uint32_t)wide.bits;
+	return true;
+}
+
+/* The word must hold a reference. */
+PTRTAG_INLINE ptrtag_ref ptrtag_ref32(struct ptrtag_scheme s, ptrtag_word32 w)
+{
+	ptrtag_ref ref = { w.bits >> s.ptr_shift };
+
+	PTRTAG_ASSERT_(ptrtag_is_ptr(s, ptrtag_widen(w)));
+	return ref;
+}
+
+/* Two of these cannot overflow 64 bits, so compute wide and pack the result. */
+PTRTAG_CHECKED_ ptrtag_pack_int32(struct ptrtag_scheme s, int64_t i,
+				  ptrtag_word32 *w)
+{
+	if (!ptrtag_int_fits(s, i))
+		return false;
+	w->bits = (uint32_t)i << 1 | 1;
+	return true;
+}
+
+/* The word must hold an integer. */
+PTRTAG_INLINE int32_t ptrtag_int32(ptrtag_word32 w)
+{
+	PTRTAG_ASSERT_(w.bits & 1);
+	return (int32_t)w.bits >> 1;
+}
+
+#endif
