@@ -5,7 +5,7 @@
 
 # --- The programs, for the compiler in use: SUBJECT/NAME.c is SUBJECT-NAME.
 
-test_subjects := word choose detect module command bench examples pool
+test_subjects := word choose detect module command bench examples pool scan
 test_sources := $(wildcard $(test_subjects:%=selftests/%/*.c))
 test_name = $(O)/selftests/$(subst /,-,$(patsubst selftests/%.c,%,$(1)))
 support_objects := $(call objects,$(wildcard selftests/support/*.c))
@@ -113,7 +113,7 @@ $(results)/sanitized.tap: sanitized FORCE
 $(results)/toolchain.tap: all abi-x86_64 abi-arm64 abi-riscv64 FORCE
 	$(call record,selftests/toolchain/run $(O))
 
-$(results)/lint-%.tap: $(kselftest)/kselftest_harness.h FORCE
+$(results)/lint-%.tap: $(kselftest)/kselftest_harness.h $(generated_headers) FORCE
 	$(call record,selftests/lint $* $(O) $(base_flags) $(warnings))
 
 # SUITES picks some: make test SUITES='host arm64-6.12-mte'

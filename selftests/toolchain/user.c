@@ -24,6 +24,30 @@ PTRTAG_SPECIALISE(&values, void, five, (struct ptrtag_scheme s, ptrtag_word *w),
 	*w = ptrtag_pack_int_unchecked(s, 5);
 }
 
+static int doubled(int x)
+{
+	return 2 * x;
+}
+
+static int unknown(int x)
+{
+	return -x;
+}
+
+static bool scans_and_dispatches(struct ptrtag_scheme s, ptrtag_word w)
+{
+	static int (*const table[])(int) = { NULL, doubled };
+	static struct ptrtag_tagset set;
+	ptrtag_word words[100];
+
+	for (size_t i = 0; i < 100; i++)
+		words[i] = w;
+	ptrtag_tagset_add(&set, 42);
+	return ptrtag_count(s, words, 100, &set) == 100 &&
+	       PTRTAG_DISPATCH(table, unknown, ptrtag_case(s, w) - 41, (3),
+			       1) == 6;
+}
+
 int main(void)
 {
 	static uint64_t node;
@@ -43,5 +67,6 @@ int main(void)
 	if (ptrtag_select(&needs, &s) < 0 || !ptrtag_pack(s, &node, 42, &w))
 		return 1;
 	return ptrtag_tag(s, w) != 42 || ptrtag_ptr(s, w) != &node ||
+	       !scans_and_dispatches(s, w) ||
 	       ptrtag_kind_by_name(ptrtag_name(s)) != s.kind;
 }

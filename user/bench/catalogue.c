@@ -3,9 +3,10 @@
 
 #include "catalogue.h"
 
-static const struct group *const groups[] = { &tag_group, &int_group,
-					      &double_group, &pool_group,
-					      &abi_group };
+static const struct group *const groups[] = { &tag_group,     &int_group,
+					      &double_group,  &pool_group,
+					      &abi_group,     &scan_group,
+					      &dispatch_group };
 
 bool cursor_start(struct cursor *cursor, const char *pattern)
 {

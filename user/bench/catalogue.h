@@ -21,7 +21,7 @@ struct group {
 };
 
 extern const struct group tag_group, int_group, double_group, pool_group,
-	abi_group;
+	abi_group, scan_group, dispatch_group;
 
 /*
  * A pattern is GROUP[/WORKLOAD[/VARIANT]], or a WORKLOAD alone. Each part is

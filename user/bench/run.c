@@ -20,6 +20,12 @@ static bool differs(const struct trial *trial, const struct variant *variant,
 			trial->variants[0].name, expected);
 }
 
+static void enter(const struct variant *variant)
+{
+	if (variant->enter)
+		variant->enter(variant->input);
+}
+
 static bool repeat(const struct trial *trial, const struct variant *variant,
 		   uint64_t passes, uint64_t expected, struct problem *problem)
 {
@@ -49,6 +55,7 @@ static bool pass_once(const struct trial *trial, const struct variant *variant,
 static bool calibrate(const struct trial *trial, struct variant *variant,
 		      uint64_t expected, struct problem *problem)
 {
+	enter(variant);
 	for (uint64_t passes = 1;; passes *= 4) {
 		uint64_t start = monotonic_ns(), took;
 
@@ -75,6 +82,7 @@ static bool take_sample(const struct trial *trial, struct variant *variant,
 		       (got == expected ||
 			differs(trial, variant, got, expected, problem));
 
+	enter(variant);
 	/* The last variant left its own data in the cache. */
 	if (!repeat(trial, variant, passes > 1, expected, problem))
 		return false;

@@ -68,7 +68,7 @@ bool trial_wants(const struct trial *trial, const char *name)
 	       name_matches(trial->wanted, name);
 }
 
-static void add(struct trial *trial, const struct variant *variant)
+void trial_add_variant(struct trial *trial, const struct variant *variant)
 {
 	assert(trial->nr_variants < MAX_VARIANTS);
 	if (trial_wants(trial, variant->name))
@@ -78,18 +78,19 @@ static void add(struct trial *trial, const struct variant *variant)
 void trial_add(struct trial *trial, const char *name, pass_fn *pass,
 	       const void *input)
 {
-	add(trial,
-	    &(struct variant){ .name = name, .pass = pass, .input = input });
+	trial_add_variant(trial, &(struct variant){ .name = name,
+						    .pass = pass,
+						    .input = input });
 }
 
 void trial_add_child(struct trial *trial, const char *name, pass_fn *pass,
 		     const void *input)
 {
-	add(trial, &(struct variant){ .name = name,
-				      .pass = pass,
-				      .input = input,
-				      .in_child = true,
-				      .passes_per_sample = 1 });
+	trial_add_variant(trial, &(struct variant){ .name = name,
+						    .pass = pass,
+						    .input = input,
+						    .in_child = true,
+						    .passes_per_sample = 1 });
 }
 
 void trial_skip(struct trial *trial, const char *name, const char *why)
@@ -97,5 +98,5 @@ void trial_skip(struct trial *trial, const char *name, const char *why)
 	struct variant variant = { .name = name };
 
 	snprintf(variant.why_not, sizeof(variant.why_not), "%s", why);
-	add(trial, &variant);
+	trial_add_variant(trial, &variant);
 }

@@ -15,6 +15,8 @@ struct variant {
 	const char *name;
 	pass_fn *pass; /* NULL if it cannot run here */
 	const void *input;
+	void (*enter)(
+		const void *input); /* if set, runs untimed before passes */
 	bool in_child; /* each pass has a fresh process: see checkpoint.h */
 	char why_not[sizeof(((struct ptrtag_verdict *)0)->reason)];
 
@@ -51,6 +53,7 @@ bool name_matches(const char *pattern, const char *name);
 
 /* The first variant is always wanted. Adding one that is not does nothing. */
 bool trial_wants(const struct trial *trial, const char *name);
+void trial_add_variant(struct trial *trial, const struct variant *variant);
 void trial_add(struct trial *trial, const char *name, pass_fn *pass,
 	       const void *input);
 void trial_add_child(struct trial *trial, const char *name, pass_fn *pass,

@@ -19,11 +19,13 @@
 #define PTRTAG_H
 
 #include "ptrtag/choose.h"
+#include "ptrtag/dispatch.h"
 #include "ptrtag/double.h"
 #include "ptrtag/facts.h"
 #include "ptrtag/int.h"
 #include "ptrtag/pool.h"
 #include "ptrtag/ref.h"
+#include "ptrtag/scan.h"
 #include "ptrtag/scheme.h"
 #include "ptrtag/specialise.h"
 #include "ptrtag/untagging.h"

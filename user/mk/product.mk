@@ -17,16 +17,17 @@ cpu := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
 lib_arch := $(or $(if $(filter x86_64 i%86,$(cpu)),x86),$(if $(filter aarch64%,$(cpu)),arm64),$(filter riscv64,$(cpu)),generic)
 
 warnings := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 -Wundef
-base_flags := -std=gnu11 -D_GNU_SOURCE -Iuser/include -Iuser
+generated := $(O)/obj/generated
+base_flags := -std=gnu11 -D_GNU_SOURCE -Iuser/include -Iuser -isystem $(generated)
 compile = $(CC) $(base_flags) $(warnings) $(own_flags) $(CPPFLAGS) $(CFLAGS)
 link = $(CC) $(CFLAGS) $(LDFLAGS) $(if $(STATIC),-static)
 silent := $(findstring s,$(firstword -$(MAKEFLAGS)))
 quiet = $(if $(V),,@$(if $(silent),,printf '  %-5s %s\n' $(1) $@;))
 objects = $(patsubst %.c,$(O)/obj/%.o,$(1))
 
-lib_objects := $(call objects,$(wildcard user/lib/*.c user/lib/pool/*.c) user/lib/arch/$(lib_arch).c)
-feature_objects := $(call objects,$(wildcard user/report/*.c user/bench/*.c user/bench/heaps/*.c) \
-	user/bench/abi/images.c)
+lib_objects := $(call objects,$(wildcard user/lib/*.c user/lib/pool/*.c user/lib/scan/*.c) user/lib/arch/$(lib_arch).c)
+feature_objects := $(call objects,$(wildcard user/report/*.c user/bench/*.c user/bench/heaps/*.c \
+	user/bench/scan/*.c) user/bench/abi/images.c)
 cli_objects := $(call objects,$(wildcard user/cli/*.c))
 
 include user/mk/jansson.mk
@@ -37,6 +38,7 @@ $(lib_objects): own_flags := -fPIC -fvisibility=hidden -fno-plt
 $(O)/obj/user/bench/%.o: own_flags := -falign-functions=64 -falign-loops=64
 
 include user/bench/abi/abi.mk
+include user/bench/dispatch/dispatch.mk
 
 # A stamp changes when its text does, so other flags rebuild what they affect.
 quote = '$(subst ','\'',$(1))'

@@ -8,6 +8,7 @@
 #include "targets.h"
 
 #define WORKLOAD_ROUNDS 21
+#define CANDIDATE_ROUNDS 15
 
 void add_case(struct figure *figure, const char *name, double ours, double peer,
 	      struct estimate speedup)
@@ -36,6 +37,23 @@ void run_or_give_up(struct trial *trial)
 	if (!trial->variants[0].pass)
 		give_up("%s: %s", trial->name, trial->variants[0].why_not);
 	meter_close(&meter);
+}
+
+pass_fn *fastest(pass_fn *const *passes, size_t n, const void *input)
+{
+	struct trial trial = { .name = "candidates",
+			       .rounds = CANDIDATE_ROUNDS };
+	const struct variant *best = trial.variants;
+
+	for (size_t i = 0; i < n; i++)
+		if (passes[i])
+			trial_add(&trial, "candidate", passes[i], input);
+	run_or_give_up(&trial);
+	for (size_t i = 1; i < trial.nr_variants; i++)
+		if (trial.variants[i].ratio.median < best->ratio.median)
+			best = &trial.variants[i];
+	trial_free(&trial);
+	return best->pass;
 }
 
 void measure_trial(struct figure *figure, struct trial *trial)

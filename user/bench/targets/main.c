@@ -22,6 +22,14 @@ static const struct target {
 	{ "pool-hash", 2, measure_pool_hash },
 	{ "pool-lookup", 1, measure_pool_lookup },
 	{ "pool-memory", 2.5, measure_pool_memory },
+	{ "count", 3, measure_count },
+	{ "filter", 2, measure_filter },
+	{ "gather", 2, measure_gather },
+	{ "reduce", 3, measure_reduce },
+	{ "stream", 0.85, measure_stream },
+	{ "batch", 3, measure_batch },
+	{ "batch-skewed", 2, measure_batch_skewed },
+	{ "hot-first", 2, measure_hot_first },
 };
 
 const char *programs_directory;

@@ -20,6 +20,9 @@ double geometric_mean(struct figure figure);
 
 void run_or_give_up(struct trial *trial);
 
+/* The fastest of those that are not NULL, found in a run of its own. */
+pass_fn *fastest(pass_fn *const *passes, size_t n, const void *input);
+
 /* Runs and frees @trial. Its baseline is the peer, and each other variant a case. */
 void measure_trial(struct figure *figure, struct trial *trial);
 
@@ -39,5 +42,13 @@ double measure_pool_tree(void);
 double measure_pool_hash(void);
 double measure_pool_lookup(void);
 double measure_pool_memory(void);
+double measure_count(void);
+double measure_filter(void);
+double measure_gather(void);
+double measure_reduce(void);
+double measure_stream(void);
+double measure_batch(void);
+double measure_batch_skewed(void);
+double measure_hot_first(void);
 
 #endif

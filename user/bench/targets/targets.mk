@@ -23,7 +23,13 @@ $(loop_objects): $(O)/obj/loops/%.o: $(programs)/value-loops.c
 	$(call quiet,CC)$(firstword $(subst _, ,$*)) $(base_flags) -O2 -DLOOPS_NAME=loops_$* \
 		-falign-functions=64 -falign-loops=$(lastword $(subst _, ,$*)) -MMD -MP -c -o $@ $<
 
-$(t)/measure: $(call objects,$(wildcard user/bench/targets/*.c)) $(loop_objects) $(product_archives)
+scan_peers := $(foreach cc,gcc clang,$(O)/obj/scans/$(cc)_native.o $(O)/obj/scans/$(cc)_plain.o)
+$(scan_peers): $(O)/obj/scans/%.o: user/bench/scan/loops.c
+	@mkdir -p $(@D)
+	$(call quiet,CC)$(firstword $(subst _, ,$*)) $(base_flags) -DLOOPS_NAME=scans_$* \
+		$(if $(filter %_native,$*),-O3 -march=native,-O2) -falign-loops=64 -MMD -MP -c -o $@ $<
+
+$(t)/measure: $(call objects,$(wildcard user/bench/targets/*.c)) $(loop_objects) $(scan_peers) $(product_archives)
 	@mkdir -p $(@D)
 	$(call quiet,LD)$(link) -o $@ $^ -lm
 

@@ -86,18 +86,12 @@ static pass_fn *pass_of(const struct value_loops *loops, enum way way,
 static pass_fn *best_build(const struct compiler *compiler, enum way way,
 			   enum loop loop, const struct loop_input *in)
 {
-	struct trial trial = { .name = "alignments", .rounds = ROUNDS / 4 };
-	const struct variant *best = trial.variants;
+	pass_fn *passes[ARRAY_SIZE(compiler->builds)];
 
-	for_each(build, compiler->builds)
-		trial_add(&trial, "build",
-			  pass_of(*build, way, in->scheme.kind, loop), in);
-	run_or_give_up(&trial);
-	for (size_t i = 1; i < trial.nr_variants; i++)
-		if (trial.variants[i].ratio.median < best->ratio.median)
-			best = &trial.variants[i];
-	trial_free(&trial);
-	return best->pass;
+	for (size_t i = 0; i < ARRAY_SIZE(passes); i++)
+		passes[i] = pass_of(compiler->builds[i], way, in->scheme.kind,
+				    loop);
+	return fastest(passes, ARRAY_SIZE(passes), in);
 }
 
 static void measure_case(struct figure *figure, const struct compiler *compiler,

@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: MIT
+#include "path.h"
+
+#ifdef HAVE_X86_PATHS
+#include <immintrin.h>
+
+#define VECTOR_BYTES 32
+#define TARGET __attribute__((target("avx2,bmi2,popcnt")))
+#include "vector-types.h"
+
+#define Y(v) ((__m256i)(v))
+
+LAYER vec load32(const void *p)
+{
+	return (vec)_mm256_cvtepu32_epi64(_mm_loadu_si128(p));
+}
+
+LAYER __m128i low_halves(__m256i v)
+{
+	return _mm256_castsi256_si128(_mm256_permutevar8x32_epi32(
+		v, _mm256_setr_epi32(0, 2, 4, 6, 0, 0, 0, 0)));
+}
+
+LAYER void store32(void *p, vec v)
+{
+	_mm_storeu_si128(p, low_halves(Y(v)));
+}
+
+LAYER bytes repeat16(const void *p)
+{
+	return (bytes)_mm256_broadcastsi128_si256(_mm_loadu_si128(p));
+}
+
+LAYER bytes shuffle(bytes table, bytes indices)
+{
+	return (bytes)_mm256_shuffle_epi8(Y(table), Y(indices));
+}
+
+LAYER void to_bitmap(uint8_t *bitmap, const uint8_t *has)
+{
+	for (size_t i = 0; i < PTRTAG_SET_TAGS; i += 32) {
+		int bits = _mm256_movemask_epi8(_mm256_slli_epi64(
+			_mm256_loadu_si256((const void *)(has + i)), 7));
+
+		__builtin_memcpy(bitmap + i / 8, &bits, sizeof(bits));
+	}
+}
+
+LAYER size_t sum_bytes(bytes b)
+{
+	vec sums = (vec)_mm256_sad_epu8(Y(b), Y(all(0)));
+
+	return sums[0] + sums[1] + sums[2] + sums[3];
+}
+
+LAYER bool any(vec v)
+{
+	return !_mm256_testz_si256(Y(v), Y(v));
+}
+
+LAYER unsigned int lanes_with(vec v, unsigned int j)
+{
+	return (unsigned int)_mm256_movemask_pd((__m256d)(v << (56 - 8 * j)));
+}
+
+LAYER unsigned int lanes_equal(vec a, vec b)
+{
+	return lanes_with((vec)(a == b), 7);
+}
+
+/* The nth set bit of @lanes, as the indices of that lane's two halves. */
+#define DROP(lanes) ((lanes) & ((lanes)-1))
+#define HALVES(lanes) \
+	(2 * (uint64_t)__builtin_ctz((lanes) | 8) * (BIT(32) + 1) + BIT(32))
+#define ORDER(lanes)                                                           \
+	{                                                                      \
+		HALVES(lanes), HALVES(DROP(lanes)), HALVES(DROP(DROP(lanes))), \
+			HALVES(0)                                              \
+	}
+#define FOUR(lanes) \
+	ORDER(lanes), ORDER((lanes) + 1), ORDER((lanes) + 2), ORDER((lanes) + 3)
+
+LAYER size_t store_lanes(void *out, size_t size, vec v, unsigned int lanes)
+{
+	static const vec orders[16] = { FOUR(0), FOUR(4), FOUR(8), FOUR(12) };
+	static const int32_t ones_then_zeros[16] = { -1, -1, -1, -1,
+						     -1, -1, -1, -1 };
+	__m256i packed = _mm256_permutevar8x32_epi32(Y(v), Y(orders[lanes]));
+	size_t n = (size_t)__builtin_popcount(lanes);
+	const void *first = ones_then_zeros + 8 - n * (size / 4);
+
+	if (size == 4)
+		_mm_maskstore_epi32(out, _mm_loadu_si128(first),
+				    low_halves(packed));
+	else
+		_mm256_maskstore_epi64(out, _mm256_loadu_si256(first), packed);
+	return n;
+}
+
+LAYER void stream(void *p, vec v)
+{
+	_mm256_stream_si256(p, Y(v));
+}
+
+#define end_stream _mm_sfence
+
+#include "vector.h"
+
+const struct scan_path ptrtag_avx2_path = VECTOR_PATH("avx2");
+#endif

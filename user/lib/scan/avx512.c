@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: MIT
+#include "path.h"
+
+#ifdef HAVE_X86_PATHS
+#include <immintrin.h>
+
+#define VECTOR_BYTES 64
+#define TARGET          \
+	__attribute__(( \
+		target("avx512f,avx512bw,avx512dq,avx512vl,bmi2,popcnt")))
+#define HAS_MASKS_AND_ROTATES
+#include "vector-types.h"
+
+#define Z(v) ((__m512i)(v))
+
+LAYER vec load32(const void *p)
+{
+	return (vec)_mm512_cvtepu32_epi64(_mm256_loadu_si256(p));
+}
+
+LAYER void store32(void *p, vec v)
+{
+	_mm256_storeu_si256(p, _mm512_cvtepi64_epi32(Z(v)));
+}
+
+LAYER bytes repeat16(const void *p)
+{
+	return (bytes)_mm512_broadcast_i32x4(_mm_loadu_si128(p));
+}
+
+LAYER bytes shuffle(bytes table, bytes indices)
+{
+	return (bytes)_mm512_shuffle_epi8(Z(table), Z(indices));
+}
+
+LAYER void to_bitmap(uint8_t *bitmap, const uint8_t *has)
+{
+	for (size_t i = 0; i < PTRTAG_SET_TAGS; i += 64) {
+		uint64_t bits = _mm512_test_epi8_mask(
+			_mm512_loadu_si512(has + i), _mm512_set1_epi8(1));
+
+		__builtin_memcpy(bitmap + i / 8, &bits, sizeof(bits));
+	}
+}
+
+LAYER vec rotate_right(vec v, vec by)
+{
+	return (vec)_mm512_rorv_epi64(Z(v), Z(by));
+}
+
+LAYER vec byte_to(vec v, unsigned int bit, unsigned int j)
+{
+	return rotate_right(v, all((bit - 8 * j) % 64));
+}
+
+/* 0xca: the first operand picks between the other two. */
+LAYER vec with_byte(vec v, vec from, unsigned int j)
+{
+	return j ? (vec)_mm512_ternarylogic_epi64(
+			   Z(all(UINT64_C(0xff) << 8 * j)), Z(from), Z(v),
+			   0xca) :
+		   from;
+}
+
+LAYER unsigned int lanes_equal(vec a, vec b)
+{
+	return _mm512_cmpeq_epi64_mask(Z(a), Z(b));
+}
+
+LAYER vec choose_equal(vec a, vec b, vec yes, vec no)
+{
+	return (vec)_mm512_mask_blend_epi64((__mmask8)lanes_equal(a, b), Z(no),
+					    Z(yes));
+}
+
+LAYER size_t sum_bytes(bytes b)
+{
+	return (size_t)_mm512_reduce_add_epi64(
+		_mm512_sad_epu8(Z(b), Z(all(0))));
+}
+
+LAYER bool any(vec v)
+{
+	return _mm512_test_epi64_mask(Z(v), Z(v));
+}
+
+LAYER unsigned int lanes_with(vec v, unsigned int j)
+{
+	return _mm512_test_epi64_mask(Z(v), Z(all(UINT64_C(0xff) << 8 * j)));
+}
+
+/* In a register first: compressing straight to memory is very slow on Zen 4. */
+LAYER size_t store_lanes(void *out, size_t size, vec v, unsigned int lanes)
+{
+	__m512i packed = _mm512_maskz_compress_epi64((__mmask8)lanes, Z(v));
+	unsigned int n = (unsigned int)__builtin_popcount(lanes);
+	__mmask8 first = (__mmask8)_bzhi_u32(0xff, n);
+
+	if (size == 4)
+		_mm256_mask_storeu_epi32(out, first,
+					 _mm512_cvtepi64_epi32(packed));
+	else
+		_mm512_mask_storeu_epi64(out, first, packed);
+	return n;
+}
+
+LAYER void stream(void *p, vec v)
+{
+	_mm512_stream_si512(p, Z(v));
+}
+
+#define end_stream _mm_sfence
+
+#include "vector.h"
+
+const struct scan_path ptrtag_avx512_path = VECTOR_PATH("avx512");
+#endif

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Batch dispatch. Words drop into a bucket for each handler, which is run when
+ * it is full. A tag that dominates would make each drop wait for the one
+ * before, so a vector pass takes such tags out first.
+ */
+#include <sys/param.h>
+
+#include "path.h"
+
+#define FALLBACK PTRTAG_SET_TAGS
+#define SAMPLE 32
+#define HOT_IN_SAMPLE (SAMPLE * 3 / 8)
+#define LEAST_TO_PARTITION 256
+
+struct dispatcher {
+	struct ptrtag_scheme s;
+	const struct ptrtag_handlers *handlers;
+	struct ptrtag_batch *batch;
+	void *context;
+	size_t nr_tags;
+	uint16_t bucket_of[PTRTAG_SET_TAGS +
+			   1]; /* by tag; the last for the rest */
+	uint32_t filled[PTRTAG_SET_TAGS + 1];
+};
+
+static void run(const struct dispatcher *d, size_t bucket,
+		const ptrtag_word *words, size_t n)
+{
+	ptrtag_batch_fn *handler = bucket == FALLBACK ?
+					   d->handlers->fallback :
+					   d->handlers->by_tag[bucket];
+
+	if (handler && n)
+		handler(words, n, d->context);
+}
+
+static void empty_bucket(struct dispatcher *d, size_t bucket)
+{
+	run(d, bucket, d->batch->buckets[bucket], d->filled[bucket]);
+	d->filled[bucket] = 0;
+}
+
+PTRTAG_HELPER_ size_t bucket_for(const struct dispatcher *d,
+				 struct ptrtag_scheme s, ptrtag_word w,
+				 bool all_fit)
+{
+	size_t tag = ptrtag_tag_byte_(s, w);
+
+	return d->bucket_of[all_fit || ptrtag_fits_set_(s, w) ? tag : FALLBACK];
+}
+
+PTRTAG_HELPER_ void drop_each(struct dispatcher *d, const ptrtag_word *words,
+			      size_t n, bool all_fit)
+{
+	struct ptrtag_batch *batch = d->batch;
+	const struct ptrtag_scheme s = d->s;
+
+#pragma GCC unroll 2
+	for (size_t i = 0; i < n; i++) {
+		size_t bucket = bucket_for(d, s, words[i], all_fit);
+		uint32_t slot = d->filled[bucket];
+
+		batch->buckets[bucket][slot] = words[i];
+		d->filled[bucket] = ++slot;
+		if (PTRTAG_RARELY_(slot == PTRTAG_BUCKET_WORDS_))
+			empty_bucket(d, bucket);
+	}
+}
+
+/* The tag of over a third of the first words, or FALLBACK. */
+static size_t hot_tag(const struct dispatcher *d, const ptrtag_word *words)
+{
+	uint8_t seen[PTRTAG_SET_TAGS + 1] = { 0 };
+
+	for (size_t i = 0; i < SAMPLE; i++) {
+		size_t bucket = bucket_for(d, d->s, words[i], false);
+
+		if (++seen[bucket] == HOT_IN_SAMPLE)
+			return bucket;
+	}
+	return FALLBACK;
+}
+
+static void dispatch_chunk(struct dispatcher *d, const ptrtag_word *words,
+			   size_t n)
+{
+	const struct scan_path *path = ptrtag_vector_path();
+	struct ptrtag_batch *batch = d->batch;
+	size_t tag;
+
+	while (path && n >= LEAST_TO_PARTITION &&
+	       (tag = hot_tag(d, words)) != FALLBACK) {
+		size_t found = path->partition(&d->s, words, n, tag, batch->hot,
+					       batch->rest);
+
+		empty_bucket(d, tag); /* earlier words go first */
+		run(d, tag, batch->hot, found);
+		words = batch->rest;
+		n -= found;
+		/* The first words were no guide, so do not go on guessing. */
+		if (found * 8 < n)
+			break;
+	}
+
+	if (ptrtag_set_test_(d->s))
+		drop_each(d, words, n, false);
+	else
+		drop_each(d, words, n, true);
+}
+
+void ptrtag_dispatch_(const struct ptrtag_scheme *s, const ptrtag_word *words,
+		      size_t n, const struct ptrtag_handlers *handlers,
+		      struct ptrtag_batch *batch, void *context)
+{
+	struct dispatcher d = { *s,
+				handlers,
+				batch,
+				context,
+				MIN(handlers->nr_tags, PTRTAG_SET_TAGS),
+				{ 0 },
+				{ 0 } };
+
+	for_each(bucket, d.bucket_of)
+		*bucket = FALLBACK;
+	for (size_t tag = 0; tag < d.nr_tags; tag++)
+		if (handlers->by_tag[tag])
+			d.bucket_of[tag] = (uint16_t)tag;
+
+	for (size_t i = 0; i < n; i += PTRTAG_CHUNK_WORDS_)
+		dispatch_chunk(&d, words + i, MIN(n - i, PTRTAG_CHUNK_WORDS_));
+	for (size_t tag = 0; tag < d.nr_tags; tag++)
+		empty_bucket(&d, tag);
+	empty_bucket(&d, FALLBACK);
+}

@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: MIT
+#include "path.h"
+
+#ifdef HAVE_NEON_PATH
+#include <arm_neon.h>
+
+#define VECTOR_BYTES 16
+#define TARGET
+#include "vector-types.h"
+
+LAYER vec load32(const void *p)
+{
+	return (vec)vmovl_u32(vld1_u32(p));
+}
+
+LAYER void store32(void *p, vec v)
+{
+	vst1_u32(p, vmovn_u64((uint64x2_t)v));
+}
+
+LAYER bytes repeat16(const void *p)
+{
+	return (bytes)vld1q_u8(p);
+}
+
+LAYER bytes shuffle(bytes table, bytes indices)
+{
+	return (bytes)vqtbl1q_u8((uint8x16_t)table, (uint8x16_t)indices);
+}
+
+/* The multiplication moves bit 0 of each byte into the top byte. */
+LAYER void to_bitmap(uint8_t *bitmap, const uint8_t *has)
+{
+	for (size_t i = 0; i < PTRTAG_SET_TAGS / 8; i++) {
+		uint64_t eight;
+
+		__builtin_memcpy(&eight, has + 8 * i, sizeof(eight));
+		bitmap[i] = (uint8_t)((eight & 0x0101010101010101) *
+					      0x0102040810204080 >>
+				      56);
+	}
+}
+
+LAYER size_t sum_bytes(bytes b)
+{
+	return vaddlvq_u8((uint8x16_t)b);
+}
+
+LAYER bool any(vec v)
+{
+	return vmaxvq_u32((uint32x4_t)v);
+}
+
+LAYER unsigned int lanes_with(vec v, unsigned int j)
+{
+	return (v[0] >> 8 * j & 1) | (v[1] >> 8 * j & 2);
+}
+
+LAYER unsigned int lanes_equal(vec a, vec b)
+{
+	return lanes_with((vec)(a == b), 0);
+}
+
+/* There is no masked store, so a lane that is not wanted goes to a bin. */
+LAYER size_t store_lanes(void *out, size_t size, vec v, unsigned int lanes)
+{
+	uint64_t bin;
+
+	ptrtag_put_(lanes & 1 ? out : &bin, size, 0, v[0]);
+	ptrtag_put_(lanes & 2 ? (void *)((char *)out + (lanes & 1) * size) :
+				&bin,
+		    size, 0, v[1]);
+	return (lanes & 1) + (lanes >> 1);
+}
+
+LAYER void stream(void *p, vec v)
+{
+	vst1q_u64(p, (uint64x2_t)v);
+}
+
+#define end_stream() ((void)0)
+
+#include "vector.h"
+
+const struct scan_path ptrtag_neon_path = VECTOR_PATH("neon");
+#endif

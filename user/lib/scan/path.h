@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A vector path. Its functions take a whole number of blocks, and otherwise
+ * work as the loops of scan-core.h.
+ */
+#ifndef PTRTAG_LIB_SCAN_PATH_H
+#define PTRTAG_LIB_SCAN_PATH_H
+
+#include "../util.h"
+
+#define MOST_VECTOR_HISTOGRAM 16
+
+struct scan_path {
+	const char *name;
+	size_t block; /* elements; a power of two */
+	size_t (*count)(const struct ptrtag_scheme *s, const void *words,
+			size_t size, size_t n, const struct ptrtag_tagset *set);
+	size_t (*filter)(const struct ptrtag_scheme *s, const void *words,
+			 size_t size, size_t n, const struct ptrtag_tagset *set,
+			 void *out);
+	void (*histogram)(const struct ptrtag_scheme *s, const void *words,
+			  size_t size, size_t n, size_t *counts);
+	void (*sum_ints)(const struct ptrtag_scheme *s, const void *words,
+			 size_t size, size_t n, struct ptrtag_sum_ *sum);
+	/* These two stop before a block that has a bad element. */
+	size_t (*pack)(const struct ptrtag_scheme *s, const void *pointers,
+		       size_t size, size_t n, uintptr_t tag, void *out);
+	size_t (*compress)(struct ptrtag_space space, void *const *pointers,
+			   size_t n, ptrtag_ref *out);
+	/* With @stream, @out is aligned to 64 bytes and bypasses the cache. */
+	void (*decompress)(struct ptrtag_space space, const ptrtag_ref *refs,
+			   size_t n, void **out, bool stream);
+	/* Any @n. Returns how many have @tag; @rest may be @words. */
+	size_t (*partition)(const struct ptrtag_scheme *s,
+			    const ptrtag_word *words, size_t n, uintptr_t tag,
+			    ptrtag_word *with_tag, ptrtag_word *rest);
+};
+
+#if __SIZEOF_POINTER__ == 8 && defined(__x86_64__)
+#define HAVE_X86_PATHS
+#elif __SIZEOF_POINTER__ == 8 && defined(__AARCH64EL__)
+#define HAVE_NEON_PATH
+#endif
+
+extern const struct scan_path ptrtag_avx512_path, ptrtag_avx2_path,
+	ptrtag_neon_path;
+
+/* NULL for the portable loops. */
+const struct scan_path *ptrtag_vector_path(void);
+
+#endif
