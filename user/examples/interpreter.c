@@ -79,7 +79,7 @@ PTRTAG_BODY ptrtag_word new_object(struct ptrtag_scheme s, enum tag tag,
 	if (!object || !ptrtag_pack(s, object, tag, &w))
 		fail("out of memory", "");
 	memcpy(object, contents, size);
-	return w;
+	return w; /* NOLINT(clang-analyzer-unix.Malloc): the word holds it */
 }
 
 PTRTAG_BODY ptrtag_word from_double(struct ptrtag_scheme s, double d)

@@ -26,7 +26,7 @@ enum {
 uintptr_t system_call(uintptr_t number, uintptr_t a, uintptr_t b, uintptr_t c);
 
 /* What the program defines; it gets its two arguments as numbers. */
-void bare_main(uint32_t first, uint32_t second);
+void bare_main(uint32_t job, uint32_t items);
 
 /* In pic.c, which is compiled as for a shared library. */
 uint32_t touch_globals(uint32_t x);

@@ -135,7 +135,7 @@ static void prepare(struct trial *trial, const void *argument)
 		add_scan_path(trial, *path, passes[LIBRARY], input);
 }
 
-static const size_t sizes[] = { 16, 100, 10000, 1000000, 32000000, 0 };
+static const size_t sizes[] = { 16, 200, 10000, 1000000, 32000000, 0 };
 
 /* clang-format off */
 #define WORKLOAD(name, about, layout, scan) \

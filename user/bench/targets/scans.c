@@ -12,33 +12,39 @@
 extern const struct scan_loops scans_gcc_native, scans_clang_native,
 	scans_gcc_plain, scans_clang_plain;
 
-static const struct scan_loops *const native[] = { &scans_gcc_native,
+/* Vectorising can lose, so a peer that may use the last two builds gets all four. */
+static const struct scan_loops *const builds[] = { &scans_gcc_plain,
+						   &scans_clang_plain,
+						   &scans_gcc_native,
 						   &scans_clang_native };
-static const struct scan_loops *const plain[] = { &scans_gcc_plain,
-						  &scans_clang_plain };
+
+enum peers {
+	AT_O2 = 2,
+	NATIVE = 4
+};
 
 static const char *const scan_names[] = { "count", "filter", "histogram",
 					  "sum-field", "sum-ints" };
 
 static void measure_case(struct figure *figure, enum scan scan, int layout,
-			 const struct scan_loops *const *peers, size_t items)
+			 enum peers peers, size_t items)
 {
 	pass_fn *ours = scan_loops.of[layout][scan][LIBRARY];
 	struct trial trial = { .items = items, .rounds = ROUNDS };
 	struct scan_input *input =
 		ours ? make_scan_input(&trial, layout, scan) : NULL;
-	pass_fn *candidates[4];
+	pass_fn *candidates[2 * NATIVE] = { NULL };
 
 	if (!input) {
 		trial_free(&trial);
 		return;
 	}
-	for (size_t i = 0; i < ARRAY_SIZE(candidates); i++)
+	for (size_t i = 0; i < 2 * (size_t)peers; i++)
 		candidates[i] = items == IN_MEMORY ?
-					peers[i / 2]->just_read :
-					peers[i / 2]->of[layout][scan][i % 2];
+					builds[i / 2]->just_read :
+					builds[i / 2]->of[layout][scan][i % 2];
 	if (items == IN_MEMORY) {
-		uint64_t sum = peers[0]->just_read(input);
+		uint64_t sum = builds[0]->just_read(input);
 
 		input->read_correction = ours(input) - sum;
 	}
@@ -54,7 +60,7 @@ static void measure_case(struct figure *figure, enum scan scan, int layout,
 }
 
 static void measure_layouts(struct figure *figure, enum scan scan,
-			    const struct scan_loops *const *peers, size_t items)
+			    enum peers peers, size_t items)
 {
 	/* just_read() takes whole words. */
 	for (int layout = items == IN_MEMORY; layout < NR_LAYOUTS; layout++)
@@ -65,7 +71,7 @@ static double against_native(enum scan scan)
 {
 	struct figure figure = { 0 };
 
-	measure_layouts(&figure, scan, native, IN_CACHE);
+	measure_layouts(&figure, scan, NATIVE, IN_CACHE);
 	return figure.worst;
 }
 
@@ -88,8 +94,8 @@ double measure_reduce(void)
 {
 	struct figure figure = { 0 };
 
-	measure_layouts(&figure, HISTOGRAM, plain, IN_CACHE);
-	measure_layouts(&figure, SUM_INTS, plain, IN_CACHE);
+	measure_layouts(&figure, HISTOGRAM, AT_O2, IN_CACHE);
+	measure_layouts(&figure, SUM_INTS, AT_O2, IN_CACHE);
 	return figure.worst;
 }
 
@@ -97,8 +103,8 @@ double measure_stream(void)
 {
 	struct figure figure = { 0 };
 
-	measure_layouts(&figure, COUNT_SET, native, IN_MEMORY);
-	measure_layouts(&figure, HISTOGRAM, native, IN_MEMORY);
-	measure_layouts(&figure, SUM_INTS, native, IN_MEMORY);
+	measure_layouts(&figure, COUNT_SET, NATIVE, IN_MEMORY);
+	measure_layouts(&figure, HISTOGRAM, NATIVE, IN_MEMORY);
+	measure_layouts(&figure, SUM_INTS, NATIVE, IN_MEMORY);
 	return figure.worst;
 }

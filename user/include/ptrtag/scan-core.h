@@ -10,6 +10,8 @@
 #include "word32.h"
 
 #define PTRTAG_SET_TAGS 256U
+/* A vector histogram takes each tag in turn, which pays for few tags only. */
+#define PTRTAG_VECTOR_TAGS_ 16U
 
 /* All zero is empty. */
 struct ptrtag_tagset {

@@ -9,36 +9,7 @@
 #ifndef PTRTAG_SCAN_H
 #define PTRTAG_SCAN_H
 
-#include "scan-core.h"
-
-/* Shorter arrays are done inline. */
-#define PTRTAG_SHORT_SCAN_ 64
-
-PTRTAG_API size_t ptrtag_count_(const struct ptrtag_scheme *s,
-				const void *words, size_t size, size_t n,
-				const struct ptrtag_tagset *set);
-PTRTAG_API size_t ptrtag_filter_(const struct ptrtag_scheme *s,
-				 const void *words, size_t size, size_t n,
-				 const struct ptrtag_tagset *set, void *out);
-PTRTAG_API void ptrtag_histogram_(const struct ptrtag_scheme *s,
-				  const void *words, size_t size, size_t n,
-				  size_t *counts);
-PTRTAG_API uint64_t ptrtag_sum_field_(const struct ptrtag_scheme *s,
-				      const void *words, size_t size, size_t n,
-				      const struct ptrtag_tagset *set,
-				      uintptr_t base, unsigned int shift);
-PTRTAG_API struct ptrtag_sum_ ptrtag_sum_ints_(const struct ptrtag_scheme *s,
-					       const void *words, size_t size,
-					       size_t n);
-PTRTAG_API size_t ptrtag_pack_array_(const struct ptrtag_scheme *s,
-				     const void *pointers, size_t size,
-				     size_t n, uintptr_t tag, void *out);
-PTRTAG_API size_t ptrtag_compress_array_(struct ptrtag_space space,
-					 void *const *pointers, size_t n,
-					 ptrtag_ref *out);
-PTRTAG_API void ptrtag_decompress_array_(struct ptrtag_space space,
-					 const ptrtag_ref *refs, size_t n,
-					 void **out);
+#include "scan-split.h"
 
 /* "avx512", "avx2", "neon" or "portable". */
 PTRTAG_API const char *ptrtag_scan_path(void);
@@ -60,46 +31,19 @@ PTRTAG_INLINE size_t ptrtag_histogram_size(struct ptrtag_scheme s)
 	return s.tag_bits < 8 ? (size_t)1 << s.tag_bits : PTRTAG_SET_TAGS;
 }
 
-/* The library gets a copy, so that a constant scheme stays one for the short loop. */
-#define PTRTAG_SCAN_(each, all, array, ...)                                    \
-	(n < PTRTAG_SHORT_SCAN_ ?                                              \
-		 each(s, array, sizeof(*(array)), n, __VA_ARGS__) :            \
-		 __extension__({                                               \
-			 const struct ptrtag_scheme copy_ = s;                 \
-			 all(&copy_, array, sizeof(*(array)), n, __VA_ARGS__); \
-		 }))
-
-PTRTAG_HELPER_ bool ptrtag_sum_any_ints_(struct ptrtag_scheme s,
-					 const void *words, size_t size,
-					 size_t n, int64_t *total)
-{
-	struct ptrtag_sum_ sum = { 0, 0 };
-
-	if (n < PTRTAG_SHORT_SCAN_) {
-		sum = ptrtag_sum_ints_each_(s, words, size, n, sum);
-	} else {
-		const struct ptrtag_scheme copy = s;
-
-		sum = ptrtag_sum_ints_(&copy, words, size, n);
-	}
-	if (!sum.wraps)
-		*total = sum.low;
-	return !sum.wraps;
-}
-
 /* How many words are pointers with a tag in @set. */
 PTRTAG_INLINE size_t ptrtag_count(struct ptrtag_scheme s,
 				  const ptrtag_word *words, size_t n,
 				  const struct ptrtag_tagset *set)
 {
-	return PTRTAG_SCAN_(ptrtag_count_each_, ptrtag_count_, words, set);
+	return ptrtag_count_any_(s, words, sizeof(*words), n, set);
 }
 
 PTRTAG_INLINE size_t ptrtag_count32(struct ptrtag_scheme s,
 				    const ptrtag_word32 *words, size_t n,
 				    const struct ptrtag_tagset *set)
 {
-	return PTRTAG_SCAN_(ptrtag_count_each_, ptrtag_count_, words, set);
+	return ptrtag_count_any_(s, words, sizeof(*words), n, set);
 }
 
 /* Writes those pointers to @out, in order, and no more. It may be @words. */
@@ -107,8 +51,7 @@ PTRTAG_INLINE size_t ptrtag_filter(struct ptrtag_scheme s,
 				   const ptrtag_word *words, size_t n,
 				   const struct ptrtag_tagset *set, void **out)
 {
-	return PTRTAG_SCAN_(ptrtag_filter_each_, ptrtag_filter_, words, set,
-			    out);
+	return ptrtag_filter_any_(s, words, sizeof(*words), n, set, out);
 }
 
 PTRTAG_INLINE size_t ptrtag_filter32(struct ptrtag_scheme s,
@@ -116,8 +59,7 @@ PTRTAG_INLINE size_t ptrtag_filter32(struct ptrtag_scheme s,
 				     const struct ptrtag_tagset *set,
 				     ptrtag_ref *out)
 {
-	return PTRTAG_SCAN_(ptrtag_filter_each_, ptrtag_filter_, words, set,
-			    out);
+	return ptrtag_filter_any_(s, words, sizeof(*words), n, set, out);
 }
 
 /* Sets each of ptrtag_histogram_size() counts to the pointers with that tag. */
@@ -125,16 +67,16 @@ PTRTAG_INLINE void ptrtag_histogram(struct ptrtag_scheme s,
 				    const ptrtag_word *words, size_t n,
 				    size_t *counts)
 {
-	__builtin_memset(counts, 0, ptrtag_histogram_size(s) * sizeof(*counts));
-	PTRTAG_SCAN_(ptrtag_histogram_each_, ptrtag_histogram_, words, counts);
+	ptrtag_histogram_any_(s, words, sizeof(*words), n, counts,
+			      ptrtag_histogram_size(s));
 }
 
 PTRTAG_INLINE void ptrtag_histogram32(struct ptrtag_scheme s,
 				      const ptrtag_word32 *words, size_t n,
 				      size_t *counts)
 {
-	__builtin_memset(counts, 0, ptrtag_histogram_size(s) * sizeof(*counts));
-	PTRTAG_SCAN_(ptrtag_histogram_each_, ptrtag_histogram_, words, counts);
+	ptrtag_histogram_any_(s, words, sizeof(*words), n, counts,
+			      ptrtag_histogram_size(s));
 }
 
 /* Adds, modulo 2^64, the 64-bit field at @offset of each match that is not null. */
@@ -143,8 +85,8 @@ PTRTAG_INLINE uint64_t ptrtag_sum_field(struct ptrtag_scheme s,
 					const struct ptrtag_tagset *set,
 					size_t offset)
 {
-	return PTRTAG_SCAN_(ptrtag_sum_field_each_, ptrtag_sum_field_, words,
-			    set, offset, 0);
+	return ptrtag_sum_field_any_(s, words, sizeof(*words), n, set, offset,
+				     0);
 }
 
 PTRTAG_INLINE uint64_t ptrtag_sum_field32(struct ptrtag_scheme s,
@@ -153,8 +95,9 @@ PTRTAG_INLINE uint64_t ptrtag_sum_field32(struct ptrtag_scheme s,
 					  const struct ptrtag_tagset *set,
 					  size_t offset)
 {
-	return PTRTAG_SCAN_(ptrtag_sum_field_each_, ptrtag_sum_field_, words,
-			    set, (uintptr_t)space.base + offset, space.shift);
+	return ptrtag_sum_field_any_(s, words, sizeof(*words), n, set,
+				     (uintptr_t)space.base + offset,
+				     space.shift);
 }
 
 /* Adds the words that are integers. False if the true sum is no int64_t. */
@@ -162,14 +105,14 @@ PTRTAG_CHECKED_ ptrtag_sum_ints(struct ptrtag_scheme s,
 				const ptrtag_word *words, size_t n,
 				int64_t *total)
 {
-	return ptrtag_sum_any_ints_(s, words, sizeof(*words), n, total);
+	return ptrtag_sum_ints_any_(s, words, sizeof(*words), n, total);
 }
 
 PTRTAG_CHECKED_ ptrtag_sum_ints32(struct ptrtag_scheme s,
 				  const ptrtag_word32 *words, size_t n,
 				  int64_t *total)
 {
-	return ptrtag_sum_any_ints_(s, words, sizeof(*words), n, total);
+	return ptrtag_sum_ints_any_(s, words, sizeof(*words), n, total);
 }
 
 /* Packs each with @tag, up to the first that does not fit. Returns how many. */
@@ -177,16 +120,14 @@ PTRTAG_INLINE size_t ptrtag_pack_array(struct ptrtag_scheme s,
 				       void *const *pointers, size_t n,
 				       uintptr_t tag, ptrtag_word *out)
 {
-	return PTRTAG_SCAN_(ptrtag_pack_each_, ptrtag_pack_array_, pointers,
-			    tag, out);
+	return ptrtag_pack_any_(s, pointers, sizeof(*pointers), n, tag, out);
 }
 
 PTRTAG_INLINE size_t ptrtag_pack_array32(struct ptrtag_scheme s,
 					 const ptrtag_ref *pointers, size_t n,
 					 uintptr_t tag, ptrtag_word32 *out)
 {
-	return PTRTAG_SCAN_(ptrtag_pack_each_, ptrtag_pack_array_, pointers,
-			    tag, out);
+	return ptrtag_pack_any_(s, pointers, sizeof(*pointers), n, tag, out);
 }
 
 /* ptrtag_compress() on each, up to the first that fails. Returns how many. */
@@ -194,19 +135,23 @@ PTRTAG_INLINE size_t ptrtag_compress_array(struct ptrtag_space space,
 					   void *const *pointers, size_t n,
 					   ptrtag_ref *out)
 {
-	return n < PTRTAG_SHORT_SCAN_ ?
-		       ptrtag_compress_each_(space, pointers, n, out) :
-		       ptrtag_compress_array_(space, pointers, n, out);
+	size_t bulk = ptrtag_bulk_(n);
+	size_t done =
+		bulk ? ptrtag_compress_array_(space, pointers, bulk, out) : 0;
+
+	return done + ptrtag_compress_each_(space, pointers + done, n - done,
+					    out + done);
 }
 
 PTRTAG_INLINE void ptrtag_decompress_array(struct ptrtag_space space,
 					   const ptrtag_ref *refs, size_t n,
 					   void **out)
 {
-	if (n < PTRTAG_SHORT_SCAN_)
-		ptrtag_decompress_each_(space, refs, n, out);
-	else
-		ptrtag_decompress_array_(space, refs, n, out);
+	size_t bulk = ptrtag_bulk_(n);
+
+	if (bulk)
+		ptrtag_decompress_array_(space, refs, bulk, out);
+	ptrtag_decompress_each_(space, refs + bulk, n - bulk, out + bulk);
 }
 
 #endif

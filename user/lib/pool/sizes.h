@@ -27,7 +27,8 @@ static inline size_t bytes_in(size_t list)
 
 	if (list <= LAST_SMALL_LIST)
 		return list * 4;
-	return (size_t)(9 + step % 8) << (step / 8 + LOG2_SMALL - 3);
+	return (size_t)(9 + step % 8)
+	       << (step / 8 + LOG2_SMALL - 3) % PTRTAG_WORD_BITS;
 }
 
 static inline void *next_free(const void *p)

@@ -80,21 +80,11 @@ LAYER unsigned int lanes_equal(vec a, vec b)
 #define FOUR(lanes) \
 	ORDER(lanes), ORDER((lanes) + 1), ORDER((lanes) + 2), ORDER((lanes) + 3)
 
-LAYER size_t store_lanes(void *out, size_t size, vec v, unsigned int lanes)
+LAYER vec pack_lanes(vec v, unsigned int lanes)
 {
 	static const vec orders[16] = { FOUR(0), FOUR(4), FOUR(8), FOUR(12) };
-	static const int32_t ones_then_zeros[16] = { -1, -1, -1, -1,
-						     -1, -1, -1, -1 };
-	__m256i packed = _mm256_permutevar8x32_epi32(Y(v), Y(orders[lanes]));
-	size_t n = (size_t)__builtin_popcount(lanes);
-	const void *first = ones_then_zeros + 8 - n * (size / 4);
 
-	if (size == 4)
-		_mm_maskstore_epi32(out, _mm_loadu_si128(first),
-				    low_halves(packed));
-	else
-		_mm256_maskstore_epi64(out, _mm256_loadu_si256(first), packed);
-	return n;
+	return (vec)_mm256_permutevar8x32_epi32(Y(v), Y(orders[lanes]));
 }
 
 LAYER void stream(void *p, vec v)

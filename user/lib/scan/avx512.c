@@ -73,6 +73,12 @@ LAYER vec choose_equal(vec a, vec b, vec yes, vec no)
 					    Z(yes));
 }
 
+LAYER vec set_where_equal(vec v, uint64_t bits, vec a, vec b)
+{
+	return (vec)_mm512_mask_or_epi64(Z(v), (__mmask8)lanes_equal(a, b),
+					 Z(v), Z(all(bits)));
+}
+
 LAYER size_t sum_bytes(bytes b)
 {
 	return (size_t)_mm512_reduce_add_epi64(
@@ -89,19 +95,9 @@ LAYER unsigned int lanes_with(vec v, unsigned int j)
 	return _mm512_test_epi64_mask(Z(v), Z(all(UINT64_C(0xff) << 8 * j)));
 }
 
-/* In a register first: compressing straight to memory is very slow on Zen 4. */
-LAYER size_t store_lanes(void *out, size_t size, vec v, unsigned int lanes)
+LAYER vec pack_lanes(vec v, unsigned int lanes)
 {
-	__m512i packed = _mm512_maskz_compress_epi64((__mmask8)lanes, Z(v));
-	unsigned int n = (unsigned int)__builtin_popcount(lanes);
-	__mmask8 first = (__mmask8)_bzhi_u32(0xff, n);
-
-	if (size == 4)
-		_mm256_mask_storeu_epi32(out, first,
-					 _mm512_cvtepi64_epi32(packed));
-	else
-		_mm512_mask_storeu_epi64(out, first, packed);
-	return n;
+	return (vec)_mm512_maskz_compress_epi64((__mmask8)lanes, Z(v));
 }
 
 LAYER void stream(void *p, vec v)

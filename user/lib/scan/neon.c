@@ -61,16 +61,9 @@ LAYER unsigned int lanes_equal(vec a, vec b)
 	return lanes_with((vec)(a == b), 0);
 }
 
-/* There is no masked store, so a lane that is not wanted goes to a bin. */
-LAYER size_t store_lanes(void *out, size_t size, vec v, unsigned int lanes)
+LAYER vec pack_lanes(vec v, unsigned int lanes)
 {
-	uint64_t bin;
-
-	ptrtag_put_(lanes & 1 ? out : &bin, size, 0, v[0]);
-	ptrtag_put_(lanes & 2 ? (void *)((char *)out + (lanes & 1) * size) :
-				&bin,
-		    size, 0, v[1]);
-	return (lanes & 1) + (lanes >> 1);
+	return blend(all(0 - (uint64_t)(lanes & 1)), v, all(v[1]));
 }
 
 LAYER void stream(void *p, vec v)

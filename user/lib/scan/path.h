@@ -8,8 +8,6 @@
 
 #include "../util.h"
 
-#define MOST_VECTOR_HISTOGRAM 16
-
 struct scan_path {
 	const char *name;
 	size_t block; /* elements; a power of two */

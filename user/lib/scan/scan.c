@@ -71,8 +71,7 @@ void ptrtag_histogram_(const struct ptrtag_scheme *s, const void *words,
 	struct split split = split_up(words, size, n);
 	size_t done;
 
-	/* A vector compares with each tag in turn, which pays for few tags only. */
-	if (ptrtag_histogram_size(*s) > MOST_VECTOR_HISTOGRAM)
+	if (ptrtag_histogram_size(*s) > PTRTAG_VECTOR_TAGS_)
 		split.body = 0;
 	done = split.head + split.body;
 	EACH(ptrtag_histogram_each_, words, 0, split.head, counts);

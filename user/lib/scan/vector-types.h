@@ -39,4 +39,9 @@ LAYER vec choose_equal(vec a, vec b, vec yes, vec no)
 	return blend((vec)(a == b), yes, no);
 }
 
+LAYER vec set_where_equal(vec v, uint64_t bits, vec a, vec b)
+{
+	return v | ((vec)(a == b) & bits);
+}
+
 #endif

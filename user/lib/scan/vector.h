@@ -4,125 +4,30 @@
  * defines VECTOR_BYTES and TARGET, includes vector-types.h, and provides:
  *
  *	load32(p), store32(p, v)	32-bit elements, in 64-bit lanes
- *	repeat16(p), shuffle(table, i)	a table of 16 bytes, and looking it up
+ *	repeat16(p), shuffle(table, i)	a table of 16 bytes; the index 0xff gives 0
  *	to_bitmap(bitmap, has)		256 bytes of 0 or 1, as bits
  *	byte_to(v, bit, j)		the 8 bits from @bit, moved to byte @j
  *	with_byte(v, from, j)		adds byte @j of each lane; j = 0 starts anew
- *	rotate_right(v, by), choose_equal(a, b, yes, no), sum_bytes(b), any(v)
+ *	choose_equal(a, b, yes, no), set_where_equal(v, bits, a, b)
+ *	rotate_right(v, by), sum_bytes(b), any(v)
  *	lanes_with(v, j), lanes_equal(a, b)	a bit for each such lane
- *	store_lanes(out, size, v, lanes)	just those; returns how many
+ *	pack_lanes(v, lanes)		those lanes, moved to the front
  *	stream(p, v), end_stream()	stores that bypass the cache
- *
- * A block is eight vectors. Byte j of each lane collects the tag from vector j,
- * so one vector of bytes has a whole block's tags, and the rest of the work is
- * done once for eight vectors.
  */
+#include <string.h>
 #include <sys/param.h>
 
-#define BLOCK (8 * LANES)
+#include "vector-blocks.h"
+
 /* Counts that are kept in bytes must be added up before they wrap. */
 #define BYTE_RUN (255 * BLOCK)
+#define FILTER_RUN 1024
 #define SUM_RUN ((size_t)1 << 31)
-#define PREFETCH_BYTES 2048
-
-#define EACH_VECTOR(j) \
-	_Pragma("GCC unroll 8") for (unsigned int j = 0; j < 8; j++)
 
 /* Compiles the function for each element size. */
 #define BY_SIZE(function, s, array, ...)                  \
 	(size == 4 ? function(s, array, 4, __VA_ARGS__) : \
 		     function(s, array, 8, __VA_ARGS__))
-
-LAYER vec load(const void *array, size_t size, size_t i)
-{
-	vec v;
-
-	if (size == 4)
-		return load32((const uint32_t *)array + i);
-	__builtin_memcpy(&v, (const uint64_t *)array + i, sizeof(v));
-	return v;
-}
-
-LAYER void store(void *array, size_t size, size_t i, vec v)
-{
-	if (size == 4)
-		store32((uint32_t *)array + i, v);
-	else
-		__builtin_memcpy((uint64_t *)array + i, &v, sizeof(v));
-}
-
-/* A prefetch cannot fault, so it may point past the end. */
-LAYER void prefetch_block(const void *array, size_t size, size_t i)
-{
-	for (size_t line = 0; line < BLOCK * size; line += 64)
-		__builtin_prefetch((const void *)((uintptr_t)array + i * size +
-						  PREFETCH_BYTES + line));
-}
-
-struct tags {
-	bytes tag;
-	bytes valid; /* 0xff for a pointer whose tag is below 256 */
-};
-
-LAYER struct tags tags_of(const struct ptrtag_scheme *s, const void *words,
-			  size_t size, size_t i)
-{
-	uint64_t test = ptrtag_set_test_(*s);
-	vec tag = all(0), valid = all(UINT64_MAX);
-
-	prefetch_block(words, size, i);
-	/* Where the tag and the marks share the low byte, bytes do all the rest. */
-	if ((test | s->tag_mask << s->tag_shift) <= 0xff) {
-		EACH_VECTOR(j)
-			tag = with_byte(
-				tag, load(words, size, i + j * LANES) << 8 * j,
-				j);
-		return (struct tags){ (bytes)(tag >> all(s->tag_shift)) &
-					      (uint8_t)s->tag_mask,
-				      (bytes)(((bytes)tag & (uint8_t)test) ==
-					      0) };
-	}
-
-	EACH_VECTOR(j)
-		tag = with_byte(tag,
-				byte_to(load(words, size, i + j * LANES),
-					s->tag_shift, j),
-				j);
-	if (test) {
-		EACH_VECTOR(j)
-			valid = with_byte(
-				valid,
-				(vec)((load(words, size, i + j * LANES) &
-				       test) == s->ptr_mark),
-				j);
-	}
-	return (struct tags){ (bytes)tag & (uint8_t)s->tag_mask, (bytes)valid };
-}
-
-struct tables {
-	bytes low, high, bit; /* tags 0 to 127, 128 to 255, and 1 << i */
-};
-
-LAYER struct tables tables_of(const struct ptrtag_tagset *set)
-{
-	uint8_t bitmap[PTRTAG_SET_TAGS / 8];
-
-	to_bitmap(bitmap, set->has);
-	return (struct tables){ repeat16(bitmap), repeat16(bitmap + 16),
-				(bytes)all(0x8040201008040201) };
-}
-
-/* 0xff for each word of the block that is in the set. */
-LAYER bytes matches(struct tags tags, const struct tables *tables)
-{
-	bytes row = (bytes)((vec)tags.tag >> 3) & 15,
-	      upper = (bytes)((signed_bytes)tags.tag < 0);
-	bytes bits = (shuffle(tables->low, row) & ~upper) |
-		     (shuffle(tables->high, row) & upper);
-
-	return (bytes)((bits & shuffle(tables->bit, tags.tag & 7) &
-			tags.valid) != 0);
-}
 
 LAYER size_t count_sized(struct ptrtag_scheme s, const void *words, size_t size,
 			 size_t n, const struct ptrtag_tagset *set)
@@ -135,52 +40,100 @@ LAYER size_t count_sized(struct ptrtag_scheme s, const void *words, size_t size,
 		bytes counts = { 0 };
 
 		for (; i < end; i += BLOCK)
-			counts -= matches(tags_of(&s, words, size, i), &tables);
+			counts -= matches(tags_in_any_order(&s, words, size, i),
+					  &tables);
 		found += sum_bytes(counts);
 	}
 	return found;
 }
 
+LAYER unsigned int lanes_with_tag(struct ptrtag_scheme s, vec w, uintptr_t tag)
+{
+	return lanes_equal(w & (s.tag_mask << s.tag_shift | s.ptr_test),
+			   all(ptrtag_marks_(s, tag)));
+}
+
+/* The one tag in @set that a word can have; otherwise PTRTAG_SET_TAGS. */
+LAYER size_t only_tag(struct ptrtag_scheme s, const struct ptrtag_tagset *set)
+{
+	size_t n = MIN(s.tag_mask + 1, PTRTAG_SET_TAGS);
+	const uint8_t *first = memchr(set->has, 1, n);
+
+	return first && first == memrchr(set->has, 1, n) ?
+		       (size_t)(first - set->has) :
+		       PTRTAG_SET_TAGS;
+}
+
+/* Writes a whole vector, of which the number returned are those @lanes. */
+LAYER size_t append(void *out, vec v, unsigned int lanes)
+{
+	store(out, 8, 0, pack_lanes(v, lanes));
+	return (size_t)__builtin_popcount(lanes);
+}
+
+/* Through a buffer, so that only matches are untagged, and no store needs a mask. */
 LAYER size_t filter_sized(struct ptrtag_scheme s, const void *words,
 			  size_t size, size_t n,
 			  const struct ptrtag_tagset *set, void *out)
 {
 	const struct tables tables = tables_of(set);
 	const vec by = all((unsigned int)s.ptr_shift % 64);
-	char *next = out;
+	const size_t tag = only_tag(s, set);
+	vec buffer[FILTER_RUN / LANES + 1];
+	size_t total = 0;
 
-	for (size_t i = 0; i < n; i += BLOCK) {
-		vec match = (vec)matches(tags_of(&s, words, size, i), &tables);
+	for (size_t i = 0; i < n;) {
+		size_t end = MIN(n, i + FILTER_RUN), found = 0;
 
-		EACH_VECTOR(j) {
-			vec untagged =
-				rotate_right(load(words, size, i + j * LANES),
-					     by) &
-				s.kept;
+		for (; i < end && tag < PTRTAG_SET_TAGS; i += BLOCK) {
+			prefetch_block(words, size, i);
+			EACH_VECTOR(j) {
+				vec w = load(words, size, i + j * LANES);
 
-			next += size * store_lanes(next, size, untagged,
-						   lanes_with(match, j));
+				found += append((uint64_t *)buffer + found, w,
+						lanes_with_tag(s, w, tag));
+			}
 		}
+		for (; i < end; i += BLOCK) {
+			vec match = (vec)matches(tags_of(&s, words, size, i),
+						 &tables);
+
+			EACH_VECTOR(j)
+				found +=
+					append((uint64_t *)buffer + found,
+					       load(words, size, i + j * LANES),
+					       lanes_with(match, j));
+		}
+		for (size_t k = 0; k < found; k += LANES)
+			store(buffer, size, k,
+			      rotate_right(load(buffer, 8, k), by) & s.kept);
+		__builtin_memcpy((char *)out + total * size, buffer,
+				 found * size);
+		total += found;
 	}
-	return (size_t)(next - (char *)out) / size;
+	return total;
 }
 
 LAYER void histogram_sized(struct ptrtag_scheme s, const void *words,
 			   size_t size, size_t n, size_t *counts,
 			   unsigned int nr_tags)
 {
+	static const uint8_t one_at[32] = { [16] = 1 };
+
 	for (size_t i = 0; i < n;) {
 		size_t end = MIN(n, i + BYTE_RUN);
-		bytes partial[MOST_VECTOR_HISTOGRAM] = { 0 };
+		bytes partial[PTRTAG_VECTOR_TAGS_] = { 0 };
 
 		for (; i < end; i += BLOCK) {
-			struct tags tags = tags_of(&s, words, size, i);
+			struct tags tags =
+				tags_in_any_order(&s, words, size, i);
 			bytes tag = (tags.tag & (uint8_t)ptrtag_tag_max(s)) |
 				    ~tags.valid;
 
 #pragma GCC unroll 16
 			for (unsigned int each = 0; each < nr_tags; each++)
-				partial[each] -= (bytes)(tag == (uint8_t)each);
+				partial[each] += shuffle(
+					repeat16(one_at + 16 - each), tag);
 		}
 #pragma GCC unroll 16
 		for (unsigned int each = 0; each < nr_tags; each++)
@@ -271,7 +224,7 @@ static TARGET void histogram(const struct ptrtag_scheme *s, const void *words,
 		BY_SIZE(histogram_sized, *s, words, n, counts, 8);
 	else
 		BY_SIZE(histogram_sized, *s, words, n, counts,
-			MOST_VECTOR_HISTOGRAM);
+			PTRTAG_VECTOR_TAGS_);
 }
 
 static TARGET void sum_ints(const struct ptrtag_scheme *s, const void *words,
@@ -339,17 +292,15 @@ static TARGET size_t partition(const struct ptrtag_scheme *scheme,
 			       ptrtag_word *rest)
 {
 	const struct ptrtag_scheme s = *scheme;
-	const uint64_t test = s.tag_mask << s.tag_shift | s.ptr_test;
 	size_t found = 0, i;
 
 	for (i = 0; i + LANES <= n; i += LANES) {
 		vec w = load(words, 8, i);
-		unsigned int lanes =
-			lanes_equal(w & test, all(ptrtag_marks_(s, tag)));
+		unsigned int lanes = lanes_with_tag(s, w, tag);
 
-		store_lanes(rest + (i - found), 8, w,
-			    lanes ^ ((1U << LANES) - 1));
-		found += store_lanes(with_tag + found, 8, w, lanes);
+		prefetch(words, 8, i);
+		append(rest + (i - found), w, lanes ^ ((1U << LANES) - 1));
+		found += append(with_tag + found, w, lanes);
 	}
 	for (; i < n; i++) {
 		if (ptrtag_has_tag(s, words[i], tag))
