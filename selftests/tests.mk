@@ -5,7 +5,7 @@
 
 # --- The programs, for the compiler in use: SUBJECT/NAME.c is SUBJECT-NAME.
 
-test_subjects := word choose detect module command bench examples pool scan
+test_subjects := word choose detect module command bench examples pool scan inspect trace
 test_sources := $(wildcard $(test_subjects:%=selftests/%/*.c))
 test_name = $(O)/selftests/$(subst /,-,$(patsubst selftests/%.c,%,$(1)))
 support_objects := $(call objects,$(wildcard selftests/support/*.c))
@@ -32,7 +32,7 @@ $(O)/obj/support.a: $(support_objects)
 define test_program
 $(2): $(call objects,$(1)) $(O)/obj/support.a $(product_archives) $(O)/obj/link.stamp
 	@mkdir -p $$(@D)
-	$$(call quiet,LD)$$(link) $$(if $$(STATIC),-s) -pthread -o $$@ $$(filter %.o %.a,$$^) $$(jansson_libs) -lm
+	$$(call quiet,LD)$$(link) $$(if $$(STATIC),-s) -pthread -o $$@ $$(filter %.o %.a,$$^) $$(product_libs) -lm
 selftests: $(2)
 endef
 $(foreach source,$(test_sources),$(eval $(call test_program,$(source),$(call test_name,$(source)))))
@@ -113,11 +113,14 @@ $(results)/sanitized.tap: sanitized FORCE
 $(results)/toolchain.tap: all abi-x86_64 abi-arm64 abi-riscv64 FORCE
 	$(call record,selftests/toolchain/run $(O))
 
+$(results)/inspect.tap: all FORCE
+	$(call record,selftests/toolchain/inspect $(O))
+
 $(results)/lint-%.tap: $(kselftest)/kselftest_harness.h $(generated_headers) FORCE
 	$(call record,selftests/lint $* $(O) $(base_flags) $(warnings))
 
 # SUITES picks some: make test SUITES='host arm64-6.12-mte'
-test: SUITES ?= host sanitized toolchain $(filter-out $(lam_guests),$(guests))
+test: SUITES ?= host sanitized toolchain inspect $(filter-out $(lam_guests),$(guests))
 test-lam: SUITES ?= $(lam_guests)
 lint: SUITES ?= lint-tidy lint-style lint-types
 test-lam: more_packages := lam

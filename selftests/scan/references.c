@@ -28,8 +28,7 @@ static void *some_misfit(struct ptrtag_space space, uint64_t *seed)
 			    space.base + space.size,
 			    space.base + (space.shift ? 129 : 0),
 			    space.base + MIN(reach, space.size),
-			    (char *)((uintptr_t)space.base + 128 +
-				     BIT(PTRTAG_WORD_BITS - 1)),
+			    (char *)((uintptr_t)space.base + 128 + INTPTR_MIN),
 			    MAP_FAILED };
 
 	return misfits[next_random(seed) % ARRAY_SIZE(misfits)];

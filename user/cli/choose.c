@@ -2,10 +2,10 @@
 #include <locale.h>
 
 #include "draw.h"
+#include "host.h"
 #include "needs.h"
 #include "report/choice.h"
 #include "report/printable.h"
-#include "report/report.h"
 
 static void print_alternatives(const struct choice *choice)
 {
@@ -102,8 +102,7 @@ static json_t *choice_to_json(const struct choice *choice, const char *host)
 	struct ptrtag_scheme s = choice->scheme;
 	json_t *json = json_object();
 
-	json_put(json, "scheme",
-		 s.kind ? json_string(ptrtag_name(s)) : json_null());
+	json_put(json, "scheme", json_scheme(s.kind));
 	json_put(json, "host", json_text(host));
 	json_put(json, "needs", needs_to_json(&choice->needs));
 	json_put(json, "may_be_set", json_mask(may_be_set));
@@ -127,7 +126,6 @@ static int run(int argc, char **argv)
 						 COMMON_OPTIONS };
 	struct ptrtag_needs needs = { 0 };
 	const char *path = NULL;
-	struct problem problem;
 	struct report report;
 	struct choice choice;
 	int option;
@@ -135,17 +133,12 @@ static int run(int argc, char **argv)
 	while ((option = next_option(argc, argv, options)) != -1) {
 		if (option != OPTION_HOST)
 			apply_need(&needs, option);
-		else if (path)
-			die("--host takes one report, and was given twice");
 		else
-			path = optarg;
+			take_once(&path, "--host");
 	}
 	limit_arguments(argc, argv, 0);
 
-	if (!path)
-		report_this_host(&report, false);
-	else if (!report_load(&report, path, &problem))
-		die("%s: %s", path, problem.text);
+	find_host(&report, path, false);
 	if (!make_choice(&choice, &report.found.facts, &needs))
 		die("word_bits is %u, not 32 or 64",
 		    report.found.facts.word_bits);

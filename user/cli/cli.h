@@ -22,7 +22,8 @@ struct command {
 	int (*run)(int argc, char **argv);
 };
 
-extern const struct command probe_command, choose_command, bench_command;
+extern const struct command probe_command, choose_command, bench_command,
+	inspect_command, ps_command, trace_command;
 
 /* Set by --json, which every command has. */
 extern bool json_wanted;
@@ -45,8 +46,16 @@ extern bool json_wanted;
  */
 int next_option(int argc, char **argv, const struct option *options);
 
+/* The same, with getopt's string of @letters. */
+#define COMMON_LETTERS "JhV"
+int next_option_of(int argc, char **argv, const char *letters,
+		   const struct option *options);
+
 /* Exits if more than @most arguments follow the options. */
 void limit_arguments(int argc, char **argv, int most);
+
+/* Keeps optarg, and exits if the option was given before. */
+void take_once(const char **value, const char *option);
 
 unsigned long number_argument(const char *option, unsigned long least,
 			      unsigned long most);
@@ -54,7 +63,10 @@ unsigned long number_argument(const char *option, unsigned long least,
 /* Prints the help of the running command, or the list of commands. */
 void print_help(void);
 
-/* Prints one line on stderr, and exits with EXIT_TROUBLE. */
+/* Prints one line on stderr. */
+PRINTF_LIKE(1) void warn(const char *format, ...);
+
+/* The same, and exits with EXIT_TROUBLE. */
 PRINTF_LIKE(1) _Noreturn void die(const char *format, ...);
 
 static inline void require_memory(bool had)
@@ -63,10 +75,16 @@ static inline void require_memory(bool had)
 		die("out of memory");
 }
 
-/* Takes the reference. Indented on a terminal, otherwise one line. */
+/* Takes the reference. */
+void print_json_line(FILE *out, json_t *json);
+
+/* The same on stdout. Indented on a terminal, otherwise one line. */
 void print_json(json_t *json);
 
 json_t *json_mask(uint64_t mask);
+
+/* Its name, or null. */
+json_t *json_scheme(enum ptrtag_kind kind);
 
 /* Appends, taking the reference; exits if memory ran out. */
 void json_add(json_t *array, json_t *value);

@@ -20,8 +20,14 @@ static _Noreturn void die_of_option(const char *word,
 
 int next_option(int argc, char **argv, const struct option *options)
 {
+	return next_option_of(argc, argv, ":" COMMON_LETTERS, options);
+}
+
+int next_option_of(int argc, char **argv, const char *letters,
+		   const struct option *options)
+{
 	for (;;) {
-		int option = getopt_long(argc, argv, ":JhV", options, NULL);
+		int option = getopt_long(argc, argv, letters, options, NULL);
 
 		switch (option) {
 		case 'J':
@@ -48,6 +54,13 @@ void limit_arguments(int argc, char **argv, int most)
 	if (argc - optind > most)
 		die("unexpected argument '%s'; see --help",
 		    argv[optind + most]);
+}
+
+void take_once(const char **value, const char *option)
+{
+	if (*value)
+		die("%s was given twice", option);
+	*value = optarg;
 }
 
 unsigned long number_argument(const char *option, unsigned long least,

@@ -10,31 +10,61 @@
 #include "cli.h"
 #include "report/printable.h"
 
-void die(const char *format, ...)
+__attribute__((format(printf, 1, 0))) static void print_line(const char *format,
+							     va_list args)
 {
 	struct printable line;
-	va_list args;
 
-	va_start(args, format);
 	vsnprintf(line.text, sizeof(line.text), format, args);
-	va_end(args);
 	setlocale(LC_CTYPE, "");
 	fflush(stdout);
 	fprintf(stderr, "ptrtag: %s\n", printable(line.text).text);
+}
+
+void warn(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	print_line(format, args);
+	va_end(args);
+}
+
+void die(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	print_line(format, args);
+	va_end(args);
 	exit(EXIT_TROUBLE);
+}
+
+static void dump_json(FILE *out, json_t *json, size_t flags)
+{
+	/* Escaped, so that no name can carry a control code to a terminal. */
+	char *text = json_dumps(json, flags | JSON_ENSURE_ASCII |
+					      JSON_REAL_PRECISION(12));
+
+	require_memory(text);
+	fprintf(out, "%s\n", text);
+	free(text);
+	json_decref(json);
+}
+
+void print_json_line(FILE *out, json_t *json)
+{
+	dump_json(out, json, 0);
 }
 
 void print_json(json_t *json)
 {
-	/* Escaped, so that no name can carry a control code to a terminal. */
-	size_t flags = JSON_ENSURE_ASCII | JSON_REAL_PRECISION(8) |
-		       (isatty(STDOUT_FILENO) ? JSON_INDENT(2) : 0);
-	char *text = json_dumps(json, flags);
+	dump_json(stdout, json, isatty(STDOUT_FILENO) ? JSON_INDENT(2) : 0);
+}
 
-	require_memory(text);
-	puts(text);
-	free(text);
-	json_decref(json);
+json_t *json_scheme(enum ptrtag_kind kind)
+{
+	return kind ? json_string(ptrtag_kind_name(kind)) : json_null();
 }
 
 json_t *json_mask(uint64_t mask)

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: MIT
 #include <locale.h>
+#include <stdlib.h>
 
-#include "cli.h"
 #include "report/printable.h"
 #include "report/report.h"
+#include "trace/trace.h"
+#include "uses.h"
 
 static void print_disputes(const struct report *report)
 {
@@ -45,19 +47,40 @@ static void print_report(const struct report *report)
 	}
 
 	print_disputes(report);
+	if (report->usage.counted) {
+		putchar('\n');
+		print_usage(&report->usage);
+	}
 	if (module_would_help)
 		puts("\nThe kernel module can tell some of what is unknown.");
 }
 
+static void count_usage(struct report *report)
+{
+	struct problem problem;
+	struct census census;
+
+	if (!take_census(&census, &report->found.facts, &problem))
+		die("--usage: %s", problem.text);
+	report->usage = census.usage;
+	free(census.processes);
+}
+
 static int run(int argc, char **argv)
 {
-	static const struct option options[] = { COMMON_OPTIONS };
+	static const struct option options[] = { { "usage", no_argument, NULL,
+						   FIRST_LONG_OPTION },
+						 COMMON_OPTIONS };
 	struct report report;
+	bool usage = false;
 
-	next_option(argc, argv, options);
+	while (next_option(argc, argv, options) != -1)
+		usage = true;
 	limit_arguments(argc, argv, 0);
 
 	report_this_host(&report, true);
+	if (usage)
+		count_usage(&report);
 	if (json_wanted)
 		print_json(report_to_json(&report));
 	else

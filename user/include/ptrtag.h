@@ -23,6 +23,7 @@
 #include "ptrtag/double.h"
 #include "ptrtag/facts.h"
 #include "ptrtag/int.h"
+#include "ptrtag/note.h"
 #include "ptrtag/pool.h"
 #include "ptrtag/ref.h"
 #include "ptrtag/scan.h"

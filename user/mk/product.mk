@@ -27,10 +27,11 @@ objects = $(patsubst %.c,$(O)/obj/%.o,$(1))
 
 lib_objects := $(call objects,$(wildcard user/lib/*.c user/lib/pool/*.c user/lib/scan/*.c) user/lib/arch/$(lib_arch).c)
 feature_objects := $(call objects,$(wildcard user/report/*.c user/bench/*.c user/bench/heaps/*.c \
-	user/bench/scan/*.c) user/bench/abi/images.c)
+	user/bench/scan/*.c) user/bench/abi/images.c user/elf/binary.c user/elf/fit.c user/trace/subject.c)
 cli_objects := $(call objects,$(wildcard user/cli/*.c))
 
 include user/mk/jansson.mk
+include user/mk/libraries.mk
 
 # Without a PLT, the first call does not wait for the dynamic linker.
 $(lib_objects): own_flags := -fPIC -fvisibility=hidden -fno-plt
@@ -57,7 +58,7 @@ $(O)/libptrtag.a: $(lib_objects)
 $(O)/obj/features.a: $(feature_objects)
 $(O)/%.a:
 	@rm -f $@
-	$(call quiet,AR)$(AR) qcs $@ $^
+	$(call quiet,AR)$(AR) qcs $@ $(filter %.o,$^)
 
 $(O)/libptrtag.so.$(VERSION): $(lib_objects) user/lib/libptrtag.map $(O)/obj/link.stamp
 	$(call quiet,LD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) \
@@ -68,10 +69,11 @@ $(O)/libptrtag.so: $(O)/libptrtag.so.$(VERSION)
 	@ln -sf $(<F) $(O)/$(SONAME)
 	@ln -sf $(SONAME) $@
 
+product_libs := $(jansson_libs) $(optional_libs) -pthread
 product_archives := $(O)/obj/features.a $(O)/libptrtag.a $(jansson_archive)
 
 $(O)/ptrtag: $(cli_objects) $(product_archives) $(O)/obj/link.stamp
-	$(call quiet,LD)$(link) -o $@ $(filter %.o %.a,$^) $(jansson_libs)
+	$(call quiet,LD)$(link) -o $@ $(filter %.o %.a,$^) $(product_libs)
 
 examples := $(patsubst user/examples/%.c,$(O)/examples/%,$(wildcard user/examples/*.c))
 examples: $(examples)

@@ -7,6 +7,7 @@
 
 #include "lib/facts.h"
 #include "lib/problem.h"
+#include "usage.h"
 
 #define REPORT_FORMAT 1
 #define REPORT_MAX_BYTES (1 << 20)
@@ -20,6 +21,7 @@ struct report {
 	/* Where the two disagree, what each of them said. */
 	bool disputed[NR_FACTS];
 	struct ptrtag_facts by_module, by_experiment;
+	struct usage usage;
 };
 
 /* With @try_abis it starts children, to try x32 and ia32; no choice depends on them. */
@@ -33,6 +35,7 @@ void report_merge_module(struct report *report,
 void report_imply_heap_tags(struct ptrtag_facts *facts);
 
 json_t *report_to_json(const struct report *report);
+json_t *usage_to_json(const struct usage *usage);
 
 bool report_parse(struct report *report, const char *text, size_t length,
 		  struct problem *problem);

@@ -22,6 +22,20 @@ static json_t *dispute_to_json(const struct report *report, enum fact_id id)
 			 fact_to_json(&report->by_experiment, id));
 }
 
+json_t *usage_to_json(const struct usage *usage)
+{
+	json_t *json = json_pack("{si}", "processes", usage->processes);
+
+	for (enum use use = 0; use < NR_USES; use++) {
+		if (json_object_set_new(json, use_name(use),
+					json_integer(usage->of[use]))) {
+			json_decref(json);
+			return NULL;
+		}
+	}
+	return json;
+}
+
 json_t *report_to_json(const struct report *report)
 {
 	const struct findings *found = &report->found;
@@ -48,6 +62,9 @@ json_t *report_to_json(const struct report *report)
 	}
 	err |= json_object_set_new(json, "sources", sources);
 	err |= json_object_set_new(json, "disagreements", disputes);
+	if (report->usage.counted)
+		err |= json_object_set_new(json, "usage",
+					   usage_to_json(&report->usage));
 	if (!err)
 		return json;
 	json_decref(json);

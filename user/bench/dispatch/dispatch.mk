@@ -24,8 +24,8 @@ $(dispatch_out)/%-ways.o: $(dispatch_source)/ways.c
 	$(call quiet,CC)$(compile_dispatch) -MMD -MP -c -o $@ $<
 
 # Profiling runs the code, and clang would need llvm-profdata as well.
-can_profile = $(if $(is_clang)$(findstring UNAVAILABLE,$($*_flags))$(filter -mx32 -m32,$(CC) $(CFLAGS)),,\
-	$(filter $(cpu),$(shell uname -m)))
+can_profile = $(strip $(if $(is_clang)$(findstring UNAVAILABLE,$($*_flags))$(filter -mx32 -m32,$(CC) $(CFLAGS)),,\
+	$(filter $(cpu),$(shell uname -m))))
 define train
 rm -f $(@:.o=.gcda) && $(compile_dispatch) -fprofile-generate -c -o $@ $< && \
 	$(compile_dispatch) -o $(@:.o=) $(addprefix $(dispatch_source)/,train.c input.c) $@ -lgcov && \

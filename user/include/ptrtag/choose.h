@@ -20,6 +20,8 @@ struct ptrtag_verdict {
 	char reason[168]; /* one sentence, without the scheme's name */
 };
 
+#define PTRTAG_KNOWN_KINDS_ ((2U << PTRTAG_LAST_KIND) - 2)
+
 struct ptrtag_abi_ {
 	uint16_t needs_size;
 	uint16_t facts_size;
@@ -30,7 +32,7 @@ PTRTAG_HELPER_ struct ptrtag_abi_ ptrtag_this_abi_(void)
 {
 	struct ptrtag_abi_ abi = { sizeof(struct ptrtag_needs),
 				   sizeof(struct ptrtag_facts),
-				   (2U << PTRTAG_LAST_KIND) - 2 };
+				   PTRTAG_KNOWN_KINDS_ };
 
 	return abi;
 }

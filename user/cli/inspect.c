@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: MIT
+#include <inttypes.h>
+#include <locale.h>
+#include <sys/param.h>
+
+#include "elf/fit.h"
+#include "host.h"
+#include "needs.h"
+#include "report/printable.h"
+#include "walk.h"
+
+struct inspection {
+	struct report host;
+	json_t *files, *errors;
+	size_t outlooks[NR_OUTLOOKS], nr_read, nr_undeclared, nr_errors;
+};
+
+static void print_declaration(const struct binary *binary, size_t i,
+			      enum ptrtag_kind scheme)
+{
+	const struct declaration *declared = &binary->declarations[i];
+
+	printf("  needs %s", needs_to_options(&declared->needs).text);
+	if (declared->fixed)
+		printf("; fixed to %s, layout 0x%016" PRIx64,
+		       ptrtag_kind_name(declared->fixed),
+		       declared_layout(binary, declared));
+	else if (scheme)
+		printf("; would use %s", ptrtag_kind_name(scheme));
+	putchar('\n');
+}
+
+static void print_file(const char *path, const struct binary *binary,
+		       const struct fit *fit)
+{
+	uint64_t page = binary->max_page_size;
+
+	printf("%s: %s%s%s\n", printable(path).text, outlook_name(fit->outlook),
+	       *fit->reason ? ": " : "", printable(fit->reason).text);
+	printf("  %s %s; pages up to %" PRIu64 " %s", binary->abi.name,
+	       binary->is_program ? "program" : "shared object",
+	       page < 1024 ? page : page / 1024, page < 1024 ? "bytes" : "KiB");
+	for (enum mark mark = 0; mark < NR_MARKS; mark++)
+		if (binary->marks & 1U << mark)
+			printf("; %s", mark_name(mark));
+	printf("; tagging %s\n", tagging_name(binary, fit));
+	for (size_t i = 0; i < binary->nr_declarations; i++)
+		print_declaration(binary, i, fit->schemes[i]);
+}
+
+static json_t *declarations_to_json(const struct binary *binary,
+				    const struct fit *fit)
+{
+	json_t *array = json_array();
+
+	for (size_t i = 0; i < binary->nr_declarations; i++) {
+		const struct declaration *declared = &binary->declarations[i];
+		uint64_t layout = declared_layout(binary, declared);
+
+		json_add(array,
+			 json_pack("{so so so so}", "needs",
+				   needs_to_json(&declared->needs), "fixed",
+				   json_scheme(declared->fixed), "layout_id",
+				   layout ? json_mask(layout) : json_null(),
+				   "scheme", json_scheme(fit->schemes[i])));
+	}
+	return array;
+}
+
+static json_t *file_to_json(const char *path, const struct binary *binary,
+			    const struct fit *fit)
+{
+	json_t *marks = json_array();
+
+	for (enum mark mark = 0; mark < NR_MARKS; mark++)
+		if (binary->marks & 1U << mark)
+			json_add(marks, json_string(mark_name(mark)));
+	return json_pack("{so ss so ss ss si si ss ss sI so so}", "path",
+			 json_text(path), "verdict", outlook_name(fit->outlook),
+			 "reason",
+			 *fit->reason ? json_text(fit->reason) : json_null(),
+			 "tagging", tagging_name(binary, fit), "abi",
+			 binary->abi.name, "machine", binary->abi.machine,
+			 "word_bits", binary->abi.word_bits, "byte_order",
+			 binary->abi.big_endian ? "big" : "little", "type",
+			 binary->is_program ? "program" : "shared object",
+			 "max_page_size", (json_int_t)binary->max_page_size,
+			 "marks", marks, "declarations",
+			 declarations_to_json(binary, fit));
+}
+
+static void fail(const char *path, const char *why, void *context)
+{
+	struct inspection *inspection = context;
+
+	inspection->nr_errors++;
+	warn("%s: %s", path, why);
+	if (json_wanted)
+		json_add(inspection->errors,
+			 json_pack("{so so}", "path", json_text(path), "error",
+				   json_text(why)));
+}
+
+static void visit(const char *path, bool named, void *context)
+{
+	struct inspection *inspection = context;
+	struct problem problem;
+	struct binary binary;
+	enum reading reading = load_binary(path, &binary, &problem);
+	struct fit fit;
+
+	if (reading != READ_WHOLE) {
+		if (named || reading == READ_FAILED)
+			fail(path, problem.text, context);
+		return;
+	}
+	fit = fit_binary(&binary, &inspection->host.found.facts);
+	inspection->nr_read++;
+	inspection->outlooks[fit.outlook]++;
+	inspection->nr_undeclared += !binary.nr_declarations &&
+				     !binary.declares_newer;
+	if (json_wanted)
+		json_add(inspection->files, file_to_json(path, &binary, &fit));
+	else
+		print_file(path, &binary, &fit);
+}
+
+static int run(int argc, char **argv)
+{
+	static const struct option options[] = { { "host", required_argument,
+						   NULL, FIRST_LONG_OPTION },
+						 COMMON_OPTIONS };
+	struct inspection all = { .files = json_array(),
+				  .errors = json_array() };
+	const char *host = NULL;
+
+	while (next_option(argc, argv, options) != -1)
+		take_once(&host, "--host");
+	if (optind == argc)
+		die("name a file or a directory to inspect; see --help");
+	find_host(&all.host, host, true);
+	setlocale(LC_CTYPE, "");
+
+	for (int i = optind; i < argc; i++)
+		walk(argv[i], &(struct walker){ visit, fail, false, &all });
+	if (!all.nr_read && !all.nr_errors)
+		die("found no executable or shared object");
+	if (json_wanted)
+		print_json(json_pack("{so sO sO}", "host",
+				     json_text(all.host.host), "files",
+				     all.files, "errors", all.errors));
+	else if (all.nr_read && all.nr_read + all.nr_errors > 1)
+		printf("\n%zu run, %zu will not run, %zu cannot tell, %zu unreadable. %zu do not declare their tagging.\n",
+		       all.outlooks[RUNS], all.outlooks[WILL_NOT_RUN],
+		       all.outlooks[CANNOT_TELL], all.nr_errors,
+		       all.nr_undeclared);
+	json_decref(all.files);
+	json_decref(all.errors);
+
+	if (all.nr_errors || all.outlooks[CANNOT_TELL])
+		return EXIT_TROUBLE;
+	return all.outlooks[WILL_NOT_RUN] ? EXIT_NO : EXIT_YES;
+}
+
+const struct command inspect_command = {
+	.name = "inspect",
+	.arguments = "[--host REPORT] FILE...",
+	.summary =
+		"Say what ELF files assume, and whether that holds on a host",
+	.help = "A directory stands for the executables and shared objects below it.\n"
+		"\nOptions:\n"
+		"  --host REPORT         hold them against a saved report; - is stdin\n"
+		"\nExample:\n"
+		"  ptrtag inspect --host arm64-server.json /opt/app\n",
+	.run = run,
+};

@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: MIT
+#include <limits.h>
+#include <locale.h>
+#include <string.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "bench/meter.h"
+#include "cli.h"
+#include "events.h"
+#include "report/report.h"
+#include "save.h"
+#include "trace/subject.h"
+
+#define DEFAULT_BUFFER_KIB 4096
+#define LEAST_BUFFER_KIB 8
+#define MOST_BUFFER_KIB (1 << 20)
+
+struct request {
+	struct trace_options options;
+	pid_t pid;
+	const char *output;
+	char **command;
+};
+
+static struct request parse(int argc, char **argv)
+{
+	enum {
+		OPTION_X32_CALLS = FIRST_LONG_OPTION,
+		OPTION_BUFFER,
+		OPTION_OUTPUT
+	};
+	static const struct option options[] = {
+		{ "pid", required_argument, NULL, 'p' },
+		{ "x32-calls", no_argument, NULL, OPTION_X32_CALLS },
+		{ "buffer", required_argument, NULL, OPTION_BUFFER },
+		{ "output", required_argument, NULL, OPTION_OUTPUT },
+		COMMON_OPTIONS
+	};
+	unsigned long kib = DEFAULT_BUFFER_KIB;
+	struct request request = { 0 };
+	const char *pid = NULL;
+	int option;
+
+	while ((option = next_option_of(argc, argv, "+:p:" COMMON_LETTERS,
+					options)) != -1) {
+		if (option == 'p') {
+			take_once(&pid, "--pid");
+			request.pid =
+				(pid_t)number_argument("--pid", 1, INT_MAX);
+		} else if (option == OPTION_BUFFER) {
+			kib = number_argument("--buffer", LEAST_BUFFER_KIB,
+					      MOST_BUFFER_KIB);
+		} else if (option == OPTION_OUTPUT) {
+			take_once(&request.output, "--output");
+		} else {
+			request.options.x32_calls = true;
+		}
+	}
+	request.command = argv + optind;
+	if (request.pid && *request.command)
+		die("give a PID or a command, not both");
+	request.options.only_followed = request.pid || *request.command;
+	request.options.buffer_bytes = (unsigned int)MAX(
+		BIT(ptrtag_width_(kib * 1024 - 1)), (uint64_t)getpagesize());
+	return request;
+}
+
+static int run(int argc, char **argv)
+{
+	struct request request = parse(argc, argv);
+	struct event_log log = { .out = stdout, .start_ns = monotonic_ns() };
+	struct problem problem;
+	struct subject subject;
+	struct tracer *tracer;
+	struct report report;
+
+	report_this_host(&report, false);
+	if (request.options.x32_calls &&
+	    strcmp(report.found.facts.arch, "x86_64") != 0)
+		die("--x32-calls is for x86-64, and arch is %s",
+		    report.found.facts.arch);
+	if (request.output)
+		require_savable(request.output);
+	request.options.show = show_event;
+	request.options.context = &log;
+	if (!subject_open(&subject, request.pid, &problem))
+		die("%s", problem.text);
+	tracer = start_tracer(&request.options, &report.found.facts, &problem);
+	if (!tracer)
+		die("%s", problem.text);
+
+	if (request.output)
+		log.out = fopen(request.output, "we");
+	if (!log.out)
+		die("cannot write %s: %s", request.output, strerror(errno));
+	/* Whole lines, as the command may share the stream. */
+	setvbuf(log.out, NULL, _IOLBF, 0);
+	setlocale(LC_CTYPE, "");
+	if (!subject_start(&subject, tracer, request.command, &problem)) {
+		warn("%s", problem.text);
+		return subject.status ?: EXIT_TROUBLE;
+	}
+	if (!*request.command)
+		warn("tracing; Ctrl-C ends it");
+
+	while (!ferror(log.out) && subject_wait(&subject, tracer))
+		tracer_show_some(tracer);
+	show_summary(&log, stop_tracer(tracer));
+	if (ferror(log.out))
+		die("cannot write %s: %s", request.output ?: "the output",
+		    strerror(errno));
+	return subject.status;
+}
+
+const struct command trace_command = {
+	.name = "trace",
+	.arguments = "[OPTION]... [-p PID | -- COMMAND...]",
+	.summary =
+		"Show high mappings, tagging, x32 and crashes as they happen",
+	.help = "It watches every process, or one with its threads and new children. A\n"
+		"command's exit status is passed on. It needs root, or CAP_BPF and CAP_PERFMON.\n"
+		"\nOptions:\n"
+		"  -p, --pid PID         watch this process, until it ends\n"
+		"  --x32-calls           show x32 system calls too; this slows every call\n"
+		"  --buffer KIB          room for events that wait to be shown (4096)\n"
+		"  --output FILE         write there, apart from the command's own output\n"
+		"\nExample:\n"
+		"  ptrtag trace --json --output events.jsonl -- make check\n",
+	.run = run,
+};

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Needs that `ptrtag inspect` can read from the binary, in an ELF note.
+ *
+ *	PTRTAG_DECLARE(needs, .tag_bits = 8, .align = 8);
+ *	PTRTAG_DECLARE_FIXED(needs, PTRTAG_LOW_BYTE, .tag_bits = 8);
+ *
+ * Each also defines `static const struct ptrtag_needs needs`, so that what is
+ * recorded is what is used. They go at file scope.
+ */
+#ifndef PTRTAG_NOTE_H
+#define PTRTAG_NOTE_H
+
+#include "choose.h"
+
+#define PTRTAG_NOTE_OWNER_ "ptrtag"
+#define PTRTAG_NOTE_FORMAT_ 1 /* the note's type */
+
+/* struct ptrtag_needs, the same on every ABI. */
+struct ptrtag_note_needs_ {
+	uint32_t tag_bits, align, addresses, int_bits, doubles, untagged_heap,
+		hardware_untag, scanner_safe, pool_bits, reserved;
+};
+
+struct ptrtag_declaration_ {
+	uint32_t kinds; /* bit k is set if the program can decode kind k */
+	uint32_t fixed; /* the one kind that it uses; 0 if it chooses */
+	struct ptrtag_note_needs_ needs;
+};
+
+struct ptrtag_note_ {
+	uint32_t owner_size, declaration_size, type;
+	char owner[8];
+	struct ptrtag_declaration_ declaration;
+};
+
+/* Without this, clang's ASan would put a red zone into the note. */
+#ifdef __clang__
+#define PTRTAG_UNPADDED_ __attribute__((no_sanitize("address")))
+#else
+#define PTRTAG_UNPADDED_
+#endif
+
+/* clang-format off */
+#define PTRTAG_DECLARE(name, ...)                                              \
+	PTRTAG_DECLARE_FIXED(name, PTRTAG_NO_SCHEME, __VA_ARGS__)
+
+#define PTRTAG_DECLARE_FIXED(name, kind, ...)                                  \
+	__attribute__((section(".note.ptrtag"), used, aligned(4)))             \
+	PTRTAG_UNPADDED_ static const struct ptrtag_note_ name##_note_ = {     \
+		sizeof(PTRTAG_NOTE_OWNER_), sizeof(struct ptrtag_declaration_),\
+		PTRTAG_NOTE_FORMAT_, PTRTAG_NOTE_OWNER_,                       \
+		{ PTRTAG_KNOWN_KINDS_, kind, { __VA_ARGS__ } }                 \
+	};                                                                     \
+	__attribute__((unused))                                                \
+	static const struct ptrtag_needs name = { __VA_ARGS__ }
+/* clang-format on */
+
+#endif

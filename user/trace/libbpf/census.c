@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: MIT
+/* Running the iterators, and merging threads and mappings into processes. */
+#include <bpf/bpf.h>
+#include <ps.skel.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+#include "loading.h"
+
+static bool iterate(struct bpf_program *program, FILE *sightings,
+		    struct problem *problem)
+{
+	struct bpf_link *link = bpf_program__attach_iter(program, NULL);
+	int fd = link ? bpf_iter_create(bpf_link__fd(link)) : -1;
+	ssize_t length = -1;
+	char buffer[4096];
+
+	/* EAGAIN: the kernel walked a million objects without any output. */
+	while (fd >= 0 && (length = read(fd, buffer, sizeof(buffer))) &&
+	       (length > 0 || errno == EAGAIN))
+		fwrite(buffer, 1, (size_t)MAX(length, 0), sightings);
+	if (length)
+		explain_failure("walk the processes", problem);
+	if (fd >= 0)
+		close(fd);
+	bpf_link__destroy(link);
+	return !length;
+}
+
+static bool gather(FILE *sightings, struct settings settings,
+		   struct problem *problem)
+{
+	struct ps_bpf *bpf = ps_bpf__open();
+	bool ok;
+
+	if (!bpf)
+		return explain_failure("open the BPF programs", problem);
+	bpf->rodata->window_end = settings.window_end;
+	bpf->rodata->pid_namespace = settings.pid_namespace;
+	ok = (!ps_bpf__load(bpf) ||
+	      explain_failure("load the BPF programs", problem)) &&
+	     iterate(bpf->progs.each_thread, sightings, problem) &&
+	     iterate(bpf->progs.each_mapping, sightings, problem);
+	ps_bpf__destroy(bpf);
+	return ok;
+}
+
+static int by_pid_and_address(const void *left, const void *right)
+{
+	const struct sighting *a = left, *b = right;
+
+	if (a->who.pid != b->who.pid)
+		return a->who.pid < b->who.pid ? -1 : 1;
+	return (a->last_address > b->last_address) -
+	       (a->last_address < b->last_address);
+}
+
+static void merge(struct census *census, const struct sighting *next,
+		  const struct sighting *end)
+{
+	while (next < end) {
+		struct process process = { .who = next->who };
+
+		for (; next < end && next->who.pid == process.who.pid; next++) {
+			process.uses |= next->uses;
+			/* Each thread may bring the same mapping. */
+			process.high_mappings += next->last_address !=
+						 process.last_address;
+			process.last_address = next->last_address;
+		}
+		census->usage.processes++;
+		for (enum use use = 0; use < NR_USES; use++)
+			census->usage.of[use] += process.uses >> use & 1;
+		if (process.uses)
+			census->processes[census->nr_processes++] = process;
+	}
+}
+
+bool take_census(struct census *census, const struct ptrtag_facts *host,
+		 struct problem *problem)
+{
+	struct settings settings;
+	char *bytes = NULL;
+	size_t size = 0, n;
+	FILE *sightings;
+	bool ok, whole;
+
+	if (!prepare_loading(&settings, host, problem))
+		return false;
+	sightings = open_memstream(&bytes, &size);
+	if (!sightings)
+		return complain(problem, "out of memory");
+	ok = gather(sightings, settings, problem);
+	whole = !ferror(sightings);
+	whole &= !fclose(sightings) && bytes;
+
+	n = size / sizeof(struct sighting);
+	*census = (struct census){
+		.usage.counted = true,
+		.processes = ok && whole ?
+				     calloc(n + 1, sizeof(struct process)) :
+				     NULL
+	};
+	if (census->processes) {
+		qsort(bytes, n, sizeof(struct sighting), by_pid_and_address);
+		merge(census, (struct sighting *)bytes,
+		      (struct sighting *)bytes + n);
+	}
+	free(bytes);
+	return census->processes || (ok && complain(problem, "out of memory"));
+}

@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: MIT
+#include <bpf/bpf.h>
+#include <string.h>
+#include <trace.skel.h>
+
+#include "loading.h"
+
+#define EVENTS_AT_A_TIME 1000
+
+struct tracer {
+	struct trace_options options;
+	struct trace_bpf *bpf;
+	struct ring_buffer *ring;
+	size_t events_left;
+};
+
+static bool is_named(const struct bpf_program *program, const char *prefix)
+{
+	return !strncmp(bpf_program__name(program), prefix, strlen(prefix));
+}
+
+/* @unwanted is the form of the system-call hooks that is left out. */
+static struct trace_bpf *attach(const struct trace_options *options,
+				struct settings settings, unsigned int va_bits,
+				const char *unwanted, struct problem *problem)
+{
+	struct trace_bpf *bpf = trace_bpf__open();
+	struct bpf_program *program;
+
+	if (!bpf) {
+		explain_failure("open the BPF programs", problem);
+		return NULL;
+	}
+	bpf->rodata->window_end = settings.window_end;
+	bpf->rodata->pid_namespace = settings.pid_namespace;
+	bpf->rodata->only_followed = options->only_followed;
+	bpf->rodata->va_bits = va_bits;
+	bpf_map__set_max_entries(bpf->maps.events, options->buffer_bytes);
+	bpf_object__for_each_program(program, bpf->obj)
+		bpf_program__set_autoload(
+			program, !is_named(program, unwanted) &&
+					 (options->x32_calls ||
+					  !is_named(program, "x32_")) &&
+					 (options->only_followed ||
+					  program != bpf->progs.on_fork));
+
+	if (trace_bpf__load(bpf))
+		explain_failure("load the BPF programs", problem);
+	else if (trace_bpf__attach(bpf))
+		explain_failure("attach to a hook", problem);
+	else
+		return bpf;
+	trace_bpf__destroy(bpf);
+	return NULL;
+}
+
+/* A negative result stops libbpf, which has already taken this event. */
+static int take_event(void *context, void *event, size_t size)
+{
+	struct tracer *tracer = context;
+
+	(void)size;
+	tracer->options.show(event, tracer->options.context);
+	return --tracer->events_left ? 0 : -EAGAIN;
+}
+
+struct tracer *start_tracer(const struct trace_options *options,
+			    const struct ptrtag_facts *host,
+			    struct problem *problem)
+{
+	unsigned int va_bits = host->va_bits ?: host->user_bits_default + 1;
+	struct settings settings;
+	struct tracer *tracer;
+
+	if (!prepare_loading(&settings, host, problem))
+		return NULL;
+	tracer = calloc(1, sizeof(*tracer));
+	if (!tracer) {
+		complain(problem, "out of memory");
+		return NULL;
+	}
+	tracer->options = *options;
+	tracer->bpf =
+		attach(options, settings, va_bits, "kprobe_", problem) ?:
+			attach(options, settings, va_bits, "fexit_", problem);
+	if (tracer->bpf) {
+		tracer->ring =
+			ring_buffer__new(bpf_map__fd(tracer->bpf->maps.events),
+					 take_event, tracer, NULL);
+		if (tracer->ring)
+			return tracer;
+		explain_failure("map the buffer", problem);
+	}
+	trace_bpf__destroy(tracer->bpf);
+	free(tracer);
+	return NULL;
+}
+
+bool tracer_follow(struct tracer *tracer, int pidfd, struct problem *problem)
+{
+	return !bpf_map_update_elem(bpf_map__fd(tracer->bpf->maps.followed),
+				    &pidfd, &(uint32_t){ 0 }, BPF_ANY) ||
+	       explain_failure("follow the process", problem);
+}
+
+int tracer_fd(const struct tracer *tracer)
+{
+	return ring_buffer__epoll_fd(tracer->ring);
+}
+
+void tracer_show_some(struct tracer *tracer)
+{
+	tracer->events_left = EVENTS_AT_A_TIME;
+	ring_buffer__consume(tracer->ring);
+}
+
+/* The kernel skips a program that is already running on that CPU. */
+static uint64_t skipped_runs(const struct trace_bpf *bpf)
+{
+	struct bpf_program *program;
+	uint64_t total = 0;
+
+	bpf_object__for_each_program(program, bpf->obj) {
+		struct bpf_prog_info info = { 0 };
+		uint32_t size = sizeof(info);
+
+		if (bpf_program__autoload(program) &&
+		    !bpf_obj_get_info_by_fd(bpf_program__fd(program), &info,
+					    &size))
+			total += info.recursion_misses;
+	}
+	return total;
+}
+
+struct losses stop_tracer(struct tracer *tracer)
+{
+	struct trace_bpf *bpf = tracer->bpf;
+	struct losses losses;
+
+	trace_bpf__detach(bpf);
+	tracer->events_left = SIZE_MAX;
+	ring_buffer__consume(tracer->ring);
+	losses = (struct losses){ bpf->bss->lost_events, skipped_runs(bpf),
+				  bpf->bss->lost_children };
+
+	ring_buffer__free(tracer->ring);
+	trace_bpf__destroy(bpf);
+	free(tracer);
+	return losses;
+}
