@@ -5,7 +5,7 @@
 
 # --- The programs, for the compiler in use: SUBJECT/NAME.c is SUBJECT-NAME.
 
-test_subjects := word choose detect module command bench examples pool scan inspect trace
+test_subjects := word choose detect module command bench examples pool scan inspect trace survey
 test_sources := $(wildcard $(test_subjects:%=selftests/%/*.c))
 test_name = $(O)/selftests/$(subst /,-,$(patsubst selftests/%.c,%,$(1)))
 support_objects := $(call objects,$(wildcard selftests/support/*.c))
@@ -116,11 +116,14 @@ $(results)/toolchain.tap: all abi-x86_64 abi-arm64 abi-riscv64 FORCE
 $(results)/inspect.tap: all FORCE
 	$(call record,selftests/toolchain/inspect $(O))
 
+$(results)/survey.tap: all abi-x86_64 FORCE
+	$(call record,selftests/survey/tools $(O))
+
 $(results)/lint-%.tap: $(kselftest)/kselftest_harness.h $(generated_headers) FORCE
 	$(call record,selftests/lint $* $(O) $(base_flags) $(warnings))
 
 # SUITES picks some: make test SUITES='host arm64-6.12-mte'
-test: SUITES ?= host sanitized toolchain inspect $(filter-out $(lam_guests),$(guests))
+test: SUITES ?= host sanitized toolchain inspect survey $(filter-out $(lam_guests),$(guests))
 test-lam: SUITES ?= $(lam_guests)
 lint: SUITES ?= lint-tidy lint-style lint-types
 test-lam: more_packages := lam

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <ptrtag.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -20,24 +19,28 @@ static bool survives(struct ptrtag_scheme s, uint64_t *object)
 	return false;
 }
 
+bool real_pointers_survive(struct ptrtag_scheme s, void *high)
+{
+	_Alignas(8) uint64_t local;
+	bool ok = survives(s, high) && survives(s, &local);
+
+	/* A tagging allocator gives each block another tag. */
+	for (int i = 0; ok && i < 32; i++) {
+		uint64_t *block = malloc(sizeof(*block));
+
+		ok = !block || survives(s, block);
+		free(block);
+	}
+	return ok;
+}
+
 int widest_tag_that_round_trips(void *high)
 {
 	struct ptrtag_needs needs = { .align = 8 };
-	_Alignas(8) uint64_t local;
 	struct ptrtag_scheme s;
 
-	for (; !ptrtag_select(&needs, &s); needs.tag_bits++) {
-		bool ok = survives(s, high) && survives(s, &local);
-
-		/* A tagging allocator gives each block another tag. */
-		for (int i = 0; ok && i < 32; i++) {
-			uint64_t *block = malloc(sizeof(*block));
-
-			ok = !block || survives(s, block);
-			free(block);
-		}
-		if (!ok)
+	for (; !ptrtag_select(&needs, &s); needs.tag_bits++)
+		if (!real_pointers_survive(s, high))
 			return -1;
-	}
 	return (int)needs.tag_bits - 1;
 }

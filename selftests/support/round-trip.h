@@ -3,9 +3,13 @@
 #ifndef SELFTESTS_ROUND_TRIP_H
 #define SELFTESTS_ROUND_TRIP_H
 
+#include <ptrtag.h>
+
+/* Packs @high and pointers into the heap and the stack, and loads through them. */
+bool real_pointers_survive(struct ptrtag_scheme s, void *high);
+
 /*
- * For every tag width that is granted, packs @high and pointers into the heap
- * and the stack, and loads through them. Returns the widest such tag for
+ * The same for every tag width that is granted. Returns the widest such tag for
  * 8-aligned pointers, or -1 if a pointer did not survive.
  */
 int widest_tag_that_round_trips(void *high);

@@ -101,15 +101,11 @@ static void run_trial(struct trial *trial, struct meter *meter)
 static void save_chart(const char *path, const struct trial *trials, size_t n,
 		       const struct meter *meter)
 {
-	size_t length;
-	char *text;
-	FILE *out = open_memstream(&text, &length);
+	struct output output;
 
-	require_memory(out);
-	draw_chart(out, trials, n, meter_clock_name(meter));
-	require_memory(!fclose(out));
-	save(path, text, length);
-	free(text);
+	open_output(&output, path);
+	draw_chart(output.stream, trials, n, meter_clock_name(meter));
+	close_output(&output);
 }
 
 static void measure(struct cursor cursor, struct request request)

@@ -23,7 +23,7 @@ struct command {
 };
 
 extern const struct command probe_command, choose_command, bench_command,
-	inspect_command, ps_command, trace_command;
+	inspect_command, ps_command, trace_command, survey_command;
 
 /* Set by --json, which every command has. */
 extern bool json_wanted;
@@ -78,7 +78,8 @@ static inline void require_memory(bool had)
 /* Takes the reference. */
 void print_json_line(FILE *out, json_t *json);
 
-/* The same on stdout. Indented on a terminal, otherwise one line. */
+/* The same, but indented on a terminal. */
+void print_json_to(FILE *out, json_t *json);
 void print_json(json_t *json);
 
 json_t *json_mask(uint64_t mask);

@@ -5,8 +5,8 @@
 #include "cli.h"
 
 static const struct command *const commands[] = {
-	&probe_command,	  &choose_command, &bench_command,
-	&inspect_command, &ps_command,	   &trace_command,
+	&probe_command, &choose_command, &bench_command,  &inspect_command,
+	&ps_command,	&trace_command,	 &survey_command,
 };
 
 static const struct command *named_command;

@@ -57,9 +57,15 @@ void print_json_line(FILE *out, json_t *json)
 	dump_json(out, json, 0);
 }
 
+void print_json_to(FILE *out, json_t *json)
+{
+	dump_json(out, json,
+		  out == stdout && isatty(STDOUT_FILENO) ? JSON_INDENT(2) : 0);
+}
+
 void print_json(json_t *json)
 {
-	dump_json(stdout, json, isatty(STDOUT_FILENO) ? JSON_INDENT(2) : 0);
+	print_json_to(stdout, json);
 }
 
 json_t *json_scheme(enum ptrtag_kind kind)

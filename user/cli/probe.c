@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: MIT
 #include <locale.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
+#include "export.h"
 #include "report/printable.h"
-#include "report/report.h"
+#include "save.h"
 #include "trace/trace.h"
 #include "uses.h"
 
-static void print_disputes(const struct report *report)
+static void print_disputes(FILE *out, const struct report *report)
 {
 	for (enum fact_id id = 0; id < NR_FACTS; id++) {
 		char text[FACT_TEXT_SIZE];
@@ -15,44 +18,72 @@ static void print_disputes(const struct report *report)
 		if (!report->disputed[id])
 			continue;
 		ptrtag_fact_format(&report->by_module, id, text);
-		printf("Disagreement on %s: the module says %s, ",
-		       ptrtag_fact_table[id].name, printable(text).text);
+		fprintf(out, "Disagreement on %s: the module says %s, ",
+			ptrtag_fact_table[id].name, printable(text).text);
 		ptrtag_fact_format(&report->by_experiment, id, text);
-		printf("experiment %s.\n", printable(text).text);
+		fprintf(out, "experiment %s.\n", printable(text).text);
 	}
 }
 
-static void print_report(const struct report *report)
+static void print_report(FILE *out, const struct report *report)
 {
 	const struct findings *found = &report->found;
 	bool module_would_help = false;
 
 	setlocale(LC_CTYPE, "");
-	printf("%s: Linux %s, module %s\n\n", printable(report->host).text,
-	       printable(report->kernel).text,
-	       report->module ? "loaded" : "not loaded");
+	fprintf(out, "%s: Linux %s, module %s\n\n",
+		printable(report->host).text, printable(report->kernel).text,
+		report->module ? "loaded" : "not loaded");
 
 	for (enum fact_id id = 0; id < NR_FACTS; id++) {
 		const struct fact *fact = &ptrtag_fact_table[id];
 		char text[FACT_TEXT_SIZE];
 
 		ptrtag_fact_format(&found->facts, id, text);
-		printf("  %-18s %-10s %s", fact->name, printable(text).text,
-		       fact->meaning);
+		fprintf(out, "  %-18s %-10s %s", fact->name,
+			printable(text).text, fact->meaning);
 		if (ptrtag_fact_known(&found->facts, id))
-			printf(" (%s)", found->sources[id]);
+			fprintf(out, " (%s)", found->sources[id]);
 		else
 			module_would_help |= fact->in_sysfs && !report->module;
-		putchar('\n');
+		fputc('\n', out);
 	}
 
-	print_disputes(report);
+	print_disputes(out, report);
 	if (report->usage.counted) {
-		putchar('\n');
-		print_usage(&report->usage);
+		fputc('\n', out);
+		print_usage(out, &report->usage);
 	}
 	if (module_would_help)
-		puts("\nThe kernel module can tell some of what is unknown.");
+		fputs("\nThe kernel module can tell some of what is unknown.\n",
+		      out);
+}
+
+static void print_report_json(FILE *out, const struct report *report)
+{
+	print_json_to(out, report_to_json(report));
+}
+
+static const struct format {
+	const char *name;
+	void (*print)(FILE *out, const struct report *report);
+	bool for_a_collector;
+} formats[] = {
+	{ "text", print_report, false },
+	{ "json", print_report_json, false },
+	{ "prometheus", export_prometheus, true },
+	{ "nfd", export_nfd, true },
+};
+
+static const struct format *find_format(const char *name)
+{
+	if (json_wanted && name && strcmp(name, "json") != 0)
+		die("give --json or --format, not both");
+	name = name ?: json_wanted ? "json" : "text";
+	for_each(format, formats)
+		if (!strcmp(name, format->name))
+			return format;
+	die("--format takes text, json, prometheus or nfd, not '%s'", name);
 }
 
 static void count_usage(struct report *report)
@@ -68,23 +99,44 @@ static void count_usage(struct report *report)
 
 static int run(int argc, char **argv)
 {
-	static const struct option options[] = { { "usage", no_argument, NULL,
-						   FIRST_LONG_OPTION },
-						 COMMON_OPTIONS };
+	enum {
+		OPTION_USAGE = FIRST_LONG_OPTION,
+		OPTION_FORMAT,
+		OPTION_OUTPUT
+	};
+	static const struct option options[] = {
+		{ "usage", no_argument, NULL, OPTION_USAGE },
+		{ "format", required_argument, NULL, OPTION_FORMAT },
+		{ "output", required_argument, NULL, OPTION_OUTPUT },
+		COMMON_OPTIONS
+	};
+	const char *format_name = NULL, *path = NULL;
+	const struct format *format;
+	struct output output;
 	struct report report;
 	bool usage = false;
+	int option;
 
-	while (next_option(argc, argv, options) != -1)
-		usage = true;
+	while ((option = next_option(argc, argv, options)) != -1) {
+		if (option == OPTION_FORMAT)
+			take_once(&format_name, "--format");
+		else if (option == OPTION_OUTPUT)
+			take_once(&path, "--output");
+		else
+			usage = true;
+	}
 	limit_arguments(argc, argv, 0);
+	format = find_format(format_name);
 
 	report_this_host(&report, true);
 	if (usage)
 		count_usage(&report);
-	if (json_wanted)
-		print_json(report_to_json(&report));
-	else
-		print_report(&report);
+	/* A collector runs as another user, and these forms hold nothing private. */
+	if (format->for_a_collector)
+		umask(022);
+	open_output(&output, path);
+	format->print(output.stream, &report);
+	close_output(&output);
 	return EXIT_YES;
 }
 
@@ -92,7 +144,11 @@ const struct command probe_command = {
 	.name = "probe",
 	.arguments = "[OPTION]...",
 	.summary = "Report this host's address widths and tagging features",
-	.help = "Example:\n"
+	.help = "Options:\n"
+		"  --usage               count the processes that use them, as ps does\n"
+		"  --format FORMAT       text, json, prometheus or nfd\n"
+		"  --output FILE         write there, whole or not at all\n"
+		"\nExample:\n"
 		"  ptrtag probe --json > host.json\n",
 	.run = run,
 };

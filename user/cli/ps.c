@@ -24,7 +24,7 @@ static void print_census(const struct census *census)
 			       process->high_mappings, process->last_address);
 		puts(i + 1 == census->nr_processes ? "\n" : "");
 	}
-	print_usage(&census->usage);
+	print_usage(stdout, &census->usage);
 }
 
 static json_t *census_to_json(const struct census *census)

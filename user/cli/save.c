@@ -83,7 +83,7 @@ static int replace(const char *path, mode_t mode, const char *text,
 	return error;
 }
 
-void save(const char *path, const char *text, size_t length)
+static void save(const char *path, const char *text, size_t length)
 {
 	char target[PATH_MAX];
 	mode_t mask = umask(0);
@@ -101,4 +101,22 @@ void save(const char *path, const char *text, size_t length)
 				  length, false);
 	if (error)
 		cannot_write(path, error);
+}
+
+void open_output(struct output *output, const char *path)
+{
+	*output = (struct output){ .stream = stdout, .path = path };
+	if (path)
+		output->stream = open_memstream(&output->text, &output->length);
+	require_memory(output->stream);
+}
+
+void close_output(struct output *output)
+{
+	if (!output->path)
+		return;
+	require_memory(!ferror(output->stream) && !fclose(output->stream) &&
+		       output->text);
+	save(output->path, output->text, output->length);
+	free(output->text);
 }

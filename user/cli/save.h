@@ -1,13 +1,23 @@
 /* SPDX-License-Identifier: MIT */
-/* Writing a file whole or not at all. Both calls exit on failure. */
+/* Writing a file whole or not at all. These exit on failure. */
 #ifndef PTRTAG_CLI_SAVE_H
 #define PTRTAG_CLI_SAVE_H
 
-#include <stddef.h>
+#include <stdio.h>
 
 /* For before a long job, so that a wrong path does not waste it. */
 void require_savable(const char *path);
 
-void save(const char *path, const char *text, size_t length);
+/* Standard output, or a file that appears when it is closed. */
+struct output {
+	FILE *stream;
+	const char *path;
+	char *text;
+	size_t length;
+};
+
+/* @path may be NULL. */
+void open_output(struct output *output, const char *path);
+void close_output(struct output *output);
 
 #endif

@@ -25,11 +25,11 @@ json_t *uses_to_json(unsigned int uses)
 	return array;
 }
 
-void print_usage(const struct usage *usage)
+void print_usage(FILE *out, const struct usage *usage)
 {
-	printf("Of %u processes:", usage->processes);
+	fprintf(out, "Of %u processes:", usage->processes);
 	for (enum use use = 0; use < NR_USES; use++)
-		printf("%s %s %u", use ? "," : "", use_name(use),
-		       usage->of[use]);
-	puts(".");
+		fprintf(out, "%s %s %u", use ? "," : "", use_name(use),
+			usage->of[use]);
+	fputs(".\n", out);
 }

@@ -14,6 +14,6 @@ struct uses_text {
 struct uses_text uses_to_text(unsigned int uses);
 json_t *uses_to_json(unsigned int uses);
 
-void print_usage(const struct usage *usage);
+void print_usage(FILE *out, const struct usage *usage);
 
 #endif

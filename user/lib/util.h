@@ -14,6 +14,9 @@
 #define PRINTF_LIKE(format_at) \
 	__attribute__((format(printf, (format_at), (format_at) + 1)))
 
+#define QUOTED(text) #text
+#define TEXT_OF(macro) QUOTED(macro)
+
 #define TOP_BYTE BITS(63, 56)
 #define MTE_TAG_BITS BITS(59, 56)
 

@@ -26,9 +26,9 @@ quiet = $(if $(V),,@$(if $(silent),,printf '  %-5s %s\n' $(1) $@;))
 objects = $(patsubst %.c,$(O)/obj/%.o,$(1))
 
 lib_objects := $(call objects,$(wildcard user/lib/*.c user/lib/pool/*.c user/lib/scan/*.c) user/lib/arch/$(lib_arch).c)
-feature_objects := $(call objects,$(wildcard user/report/*.c user/bench/*.c user/bench/heaps/*.c \
-	user/bench/scan/*.c) user/bench/abi/images.c user/elf/binary.c user/elf/fit.c user/trace/subject.c)
-cli_objects := $(call objects,$(wildcard user/cli/*.c))
+feature_objects := $(call objects,$(wildcard $(patsubst %,user/%/*.c,report survey bench bench/heaps bench/scan)) \
+	user/bench/abi/images.c user/elf/binary.c user/elf/fit.c user/trace/subject.c)
+cli_objects := $(call objects,$(wildcard user/cli/*.c user/cli/survey/*.c))
 
 include user/mk/jansson.mk
 include user/mk/libraries.mk
@@ -37,6 +37,8 @@ include user/mk/libraries.mk
 $(lib_objects): own_flags := -fPIC -fvisibility=hidden -fno-plt
 # So that where a loop happens to lie does not decide a comparison.
 $(O)/obj/user/bench/%.o: own_flags := -falign-functions=64 -falign-loops=64
+$(O)/obj/user/cli/survey/html.o: own_flags := -fno-lto
+$(O)/obj/user/cli/survey/html.o: $(wildcard user/cli/survey/page.*)
 
 include user/bench/abi/abi.mk
 include user/bench/dispatch/dispatch.mk

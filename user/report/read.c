@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -91,16 +92,45 @@ static void read_label(const json_t *json, const char *key, char *label,
 		 json_string_value(json_object_get(json, key)) ?: "");
 }
 
+static bool read_count(const json_t *usage, const char *key,
+		       unsigned int *count)
+{
+	const json_t *value = json_object_get(usage, key);
+
+	if (!json_is_number(value) || json_number_value(value) < 0 ||
+	    json_number_value(value) > UINT_MAX)
+		return false;
+	*count = (unsigned int)json_number_value(value);
+	return true;
+}
+
+/* Unless every count is there, the host's use is not known. */
+static void read_usage(struct usage *usage, const json_t *json)
+{
+	usage->counted = read_count(json, "processes", &usage->processes);
+	for (enum use use = 0; json && use < NR_USES; use++)
+		usage->counted &=
+			read_count(json, use_name(use), &usage->of[use]);
+}
+
 static bool read_report(struct report *report, const json_t *json,
 			struct problem *problem)
 {
+	const json_t *unreachable = json_object_get(json, "unreachable");
+	const json_t *disputes = json_object_get(json, "disagreements");
 	struct ptrtag_facts *facts = &report->found.facts;
-
-	if (!check_format(json, problem))
-		return false;
 
 	memset(report, 0, sizeof(*report));
 	read_label(json, "host", report->host, sizeof(report->host));
+	if (!check_format(json, problem))
+		return false;
+	if (unreachable && !json_is_null(unreachable) &&
+	    !json_is_false(unreachable))
+		return complain(problem, "%s could not be reached: %s",
+				*report->host ? report->host : "the host",
+				json_string_value(unreachable) ?:
+					"no reason is given");
+
 	read_label(json, "time", report->time, sizeof(report->time));
 	read_label(json, "kernel", report->kernel, sizeof(report->kernel));
 	report->module = json_is_true(json_object_get(json, "module"));
@@ -111,32 +141,45 @@ static bool read_report(struct report *report, const json_t *json,
 
 		if (!read_fact(facts, id, json_object_get(json, name), problem))
 			return false;
+		report->disputed[id] = json_object_get(disputes, name);
 	}
+	read_usage(&report->usage, json_object_get(json, "usage"));
 	report_imply_heap_tags(facts);
 	return check_widths(facts, problem);
 }
 
-static bool explain_syntax(const json_error_t *error, struct problem *problem)
+static bool explain_syntax(const json_error_t *error, size_t first_line,
+			   struct problem *problem)
 {
+	char where[32] = "";
+
+	/* A caller that gives the first line names it. */
+	if (!first_line || error->line > 1)
+		snprintf(where, sizeof(where), "line %zu: ",
+			 (first_line ?: 1) + (size_t)error->line - 1);
+	/* jansson leaves the error unset when it cannot allocate. */
+	if (error->line < 0 ||
+	    json_error_code(error) == json_error_out_of_memory)
+		return complain(problem, "out of memory");
 	switch (json_error_code(error)) {
 	case json_error_invalid_utf8:
-		return complain(
-			problem,
-			"line %d: not UTF-8 text; save it as UTF-8, not UTF-16 or a code page",
-			error->line);
+		return complain(problem, "%s" REPORT_NOT_UTF8, where);
 	case json_error_end_of_input_expected:
 		return complain(
 			problem,
-			"line %d: more follows the first report; give one report only",
-			error->line);
+			"%smore follows the first report; give one report only",
+			where);
+	case json_error_premature_end_of_input:
+		return complain(problem, "%snot valid JSON: it is cut short",
+				first_line ? "" : where);
 	default:
-		return complain(problem, "line %d: not valid JSON: %s",
-				error->line, error->text);
+		return complain(problem, "%snot valid JSON: %s", where,
+				error->text);
 	}
 }
 
 bool report_parse(struct report *report, const char *text, size_t length,
-		  struct problem *problem)
+		  size_t line, struct problem *problem)
 {
 	/* As reals, because a key that we ignore may hold any integer. */
 	const size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL;
@@ -146,9 +189,7 @@ bool report_parse(struct report *report, const char *text, size_t length,
 	bool ok;
 
 	if (length > REPORT_MAX_BYTES)
-		return complain(problem,
-				"larger than a report may be, %d bytes",
-				REPORT_MAX_BYTES);
+		return complain(problem, REPORT_TOO_LARGE);
 	if (length < bom || memcmp(text, UTF8_BOM, bom) != 0)
 		bom = 0;
 	if (length == bom)
@@ -156,7 +197,7 @@ bool report_parse(struct report *report, const char *text, size_t length,
 
 	json = json_loadb(text + bom, length - bom, flags, &error);
 	if (!json)
-		return explain_syntax(&error, problem);
+		return explain_syntax(&error, line, problem);
 	ok = read_report(report, json, problem);
 	json_decref(json);
 	return ok;
@@ -173,7 +214,7 @@ bool report_load(struct report *report, const char *path,
 	if (!text || ferror(file))
 		ok = complain(problem, "%s", strerror(errno));
 	else
-		ok = report_parse(report, text, length, problem);
+		ok = report_parse(report, text, length, 0, problem);
 	free(text);
 	if (file && file != stdin)
 		fclose(file);

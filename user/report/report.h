@@ -11,6 +11,9 @@
 
 #define REPORT_FORMAT 1
 #define REPORT_MAX_BYTES (1 << 20)
+#define REPORT_TOO_LARGE "larger than a report may be, 1048576 bytes"
+#define REPORT_NOT_UTF8 \
+	"not UTF-8 text; save it as UTF-8, not UTF-16 or a code page"
 
 struct report {
 	char host[256];
@@ -35,10 +38,15 @@ void report_merge_module(struct report *report,
 void report_imply_heap_tags(struct ptrtag_facts *facts);
 
 json_t *report_to_json(const struct report *report);
+json_t *fact_to_json(const struct ptrtag_facts *facts, enum fact_id id);
 json_t *usage_to_json(const struct usage *usage);
 
+/*
+ * @line is where the text starts in a file of several reports, or 0 if it is the
+ * whole file. On failure, the host's name is set if it could be read.
+ */
 bool report_parse(struct report *report, const char *text, size_t length,
-		  struct problem *problem);
+		  size_t line, struct problem *problem);
 
 /* "-" is standard input. */
 bool report_load(struct report *report, const char *path,

@@ -2,7 +2,7 @@
 #include "printable.h"
 #include "report.h"
 
-static json_t *fact_to_json(const struct ptrtag_facts *facts, enum fact_id id)
+json_t *fact_to_json(const struct ptrtag_facts *facts, enum fact_id id)
 {
 	enum fact_type type = ptrtag_fact_table[id].type;
 	char text[FACT_TEXT_SIZE];

@@ -2,19 +2,13 @@
 #include <stddef.h>
 
 #include "images.h"
+#include "lib/embed.h"
 
 #ifdef IMAGE_DIRECTORY
-/* clang-format off */
-#define EMBED(name)                                                            \
-	__asm__(".pushsection .rodata\n"                                       \
-		#name "_start: .incbin \"" IMAGE_DIRECTORY "/" #name "\"\n"    \
-		#name "_end: .popsection");                                    \
-	extern const char name##_start[], name##_end[]
-/* clang-format on */
 #define IMAGE(name) name##_start, name##_end
-EMBED(m64);
-EMBED(mx32);
-EMBED(m32);
+EMBED(m64, IMAGE_DIRECTORY "/m64");
+EMBED(mx32, IMAGE_DIRECTORY "/mx32");
+EMBED(m32, IMAGE_DIRECTORY "/m32");
 #else
 #define IMAGE(name) NULL, NULL
 #endif

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* targets DIRECTORY [NAME,NAME...] prints: NAME FIGURE GOAL ok|short. */
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,9 +31,18 @@ static const struct target {
 	{ "batch", 3, measure_batch },
 	{ "batch-skewed", 2, measure_batch_skewed },
 	{ "hot-first", 2, measure_hot_first },
+	{ "survey", 3, measure_survey },
+	{ "trace", 0.95, measure_trace },
 };
 
 const char *programs_directory;
+
+static cpu_set_t all_cpus;
+
+void use_all_cpus(void)
+{
+	sched_setaffinity(0, sizeof(all_cpus), &all_cpus);
+}
 
 void give_up(const char *format, ...)
 {
@@ -65,14 +75,15 @@ int main(int argc, char **argv)
 	programs_directory = argv[1];
 	for (char *names = argv[2]; names;)
 		wanted[find(strsep(&names, ",")) - targets] = true;
-	if (!pin_to_cpu(&cpu, &problem))
-		give_up("%s", problem.text);
+	sched_getaffinity(0, sizeof(all_cpus), &all_cpus);
 
 	for_each(target, targets) {
 		double figure;
 
 		if (argc > 2 && !wanted[target - targets])
 			continue;
+		if (!pin_to_cpu(&cpu, &problem))
+			give_up("%s", problem.text);
 		figure = target->measure();
 		printf("%-14s %6.2f  %-5g %s\n", target->name, figure,
 		       target->goal, figure >= target->goal ? "ok" : "short");

@@ -3,6 +3,8 @@
 #ifndef PTRTAG_TARGETS_H
 #define PTRTAG_TARGETS_H
 
+#include <limits.h>
+
 #include "bench/trial.h"
 
 /* Where `make targets` built the programs that are measured. */
@@ -29,6 +31,25 @@ void measure_trial(struct figure *figure, struct trial *trial);
 /* The same for workloads of ptrtag bench, less the variant @except. */
 struct figure measure_workloads(const char *pattern, const char *except);
 
+struct run {
+	double wall_ns;
+	char output[1 << 14];
+};
+
+typedef double timer_fn(char *const *argv);
+
+/* Its output must fit a pipe. */
+void run_program(char *const *argv, struct run *run);
+timer_fn wall_time;
+void compare_programs(struct figure *figure, const char *name, timer_fn *timer,
+		      size_t rounds, char *const *ours, char *const *peer);
+
+/* The path of something in programs_directory. */
+char *built(char path[PATH_MAX], const char *name);
+
+/* Undoes the pinning, for the rest of this target. */
+void use_all_cpus(void);
+
 PRINTF_LIKE(1) _Noreturn void give_up(const char *format, ...);
 
 double measure_startup(void);
@@ -50,5 +71,7 @@ double measure_stream(void);
 double measure_batch(void);
 double measure_batch_skewed(void);
 double measure_hot_first(void);
+double measure_survey(void);
+double measure_trace(void);
 
 #endif

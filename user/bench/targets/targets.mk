@@ -11,7 +11,7 @@ targets:
 	@$(MAKE) -s $(parallel) targets-built
 	@$(t)/measure $(t) $(ONLY)
 
-targets-built: $(addprefix $(t)/,measure first-call-static first-call-shared first-call-peer \
+targets-built: $(O)/ptrtag $(addprefix $(t)/,measure first-call-static first-call-shared first-call-peer \
 		on-mimalloc on-jemalloc on-glibc)
 	@$(MAKE) static O=$(t)/static
 
@@ -31,7 +31,7 @@ $(scan_peers): $(O)/obj/scans/%.o: user/bench/scan/loops.c
 
 $(t)/measure: $(call objects,$(wildcard user/bench/targets/*.c)) $(loop_objects) $(scan_peers) $(product_archives)
 	@mkdir -p $(@D)
-	$(call quiet,LD)$(link) -o $@ $^ -lm
+	$(call quiet,LD)$(link) -o $@ $^ $(product_libs) -lm
 
 $(t)/first-call-static: $(programs)/first-call.c $(O)/libptrtag.a
 	$(as_a_user) $(O)/libptrtag.a

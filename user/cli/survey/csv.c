@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: MIT
+/* A row for each host, and one for each report that could not be read (RFC 4180). */
+#include <string.h>
+
+#include "render.h"
+#include "survey/groups.h"
+
+#define COLUMNS_OF_A_HOST (4 + NR_FACTS + 4 + NR_USES + 3)
+
+/* Quoted, without control codes, and never a formula to a spreadsheet. */
+static void put_text(FILE *out, const char *text)
+{
+	const char *first = text + strspn(text, " ");
+
+	fputs(*first && strchr("=+-@", *first) ? "\"'" : "\"", out);
+	for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+		if (*c == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0)
+			fprintf(out, "\\xc2\\x%02x", *++c);
+		else if (*c < ' ' || *c == 0x7f)
+			fprintf(out, "\\x%02x", *c);
+		else if (*c == '"')
+			fputs("\"\"", out);
+		else
+			putc_unlocked(*c, out);
+	}
+	putc_unlocked('"', out);
+}
+
+static void put_cell(FILE *out, const char *text)
+{
+	putc_unlocked(',', out);
+	if (*text)
+		put_text(out, text);
+}
+
+static void put_number(FILE *out, bool known, size_t value)
+{
+	if (known)
+		fprintf(out, ",%zu", value);
+	else
+		putc_unlocked(',', out);
+}
+
+static void put_start(FILE *out, const char *host, struct origin origin,
+		      const char *error)
+{
+	put_text(out, host);
+	put_cell(out, origin.file);
+	put_number(out, origin.line, origin.line);
+	put_cell(out, error);
+}
+
+static void put_header(FILE *out)
+{
+	fputs("host,file,line,error,class,kernel,time,module", out);
+	for (enum fact_id id = 0; id < NR_FACTS; id++)
+		fprintf(out, ",%s", ptrtag_fact_table[id].name);
+	fputs(",scheme,max_tag_bits,limited_by,disagreements", out);
+	for (enum use use = 0; use < NR_USES; use++)
+		fprintf(out, ",using_%s", use_name(use));
+	fputs(",reports_with_name,binary,binary_reason\r\n", out);
+}
+
+static void put_host(FILE *out, const struct survey *survey,
+		     const struct host *host)
+{
+	const struct finding *finding = finding_of(survey, host->class);
+	char text[FACT_TEXT_SIZE];
+
+	put_start(out, host->name, host->origin, "");
+	put_number(out, true, host->class->index + 1);
+	put_cell(out, host->kernel);
+	put_cell(out, host->time);
+	fputs(host->module ? ",true" : ",false", out);
+	for (enum fact_id id = 0; id < NR_FACTS; id++) {
+		ptrtag_fact_format(&host->class->facts, id, text);
+		if (ptrtag_fact_table[id].type == TYPE_text)
+			put_cell(out, text);
+		else
+			fprintf(out, ",%s", text);
+	}
+
+	fprintf(out, ",%s", ptrtag_kind_name(finding->alone.scheme));
+	put_number(out, finding->alone.max_tag_bits >= 0,
+		   (size_t)finding->alone.max_tag_bits);
+	fprintf(out, ",%s,", finding->step ? finding->blame.obstacle : "");
+	for (enum fact_id id = 0; id < NR_FACTS; id++)
+		if (host->disputed >> id & 1)
+			fprintf(out, "%s%s", ptrtag_fact_table[id].name,
+				host->disputed >> id > 1 ? " " : "");
+	for (enum use use = 0; use < NR_USES; use++)
+		put_number(out, host->usage.counted, host->usage.of[use]);
+	put_number(out, true, host->namesakes);
+	put_cell(out,
+		 survey->binary_path ? outlook_name(finding->fit.outlook) : "");
+	put_cell(out, finding->fit.reason);
+	fputs("\r\n", out);
+}
+
+void render_csv(FILE *out, const struct survey *survey)
+{
+	const struct fleet *fleet = survey->fleet;
+
+	put_header(out);
+	for (size_t i = 0; i < fleet->nr_failures; i++) {
+		put_start(out, fleet->failures[i].host,
+			  fleet->failures[i].origin, fleet->failures[i].why);
+		for (size_t column = 0; column < COLUMNS_OF_A_HOST; column++)
+			fputc(',', out);
+		fputs("\r\n", out);
+	}
+	for_each_host(host, fleet)
+		put_host(out, survey, host);
+}

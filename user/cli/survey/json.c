@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: MIT
+#include "cli/needs.h"
+#include "render.h"
+#include "report/printable.h"
+#include "survey/groups.h"
+
+static json_t *json_size(size_t n)
+{
+	return json_integer((json_int_t)n);
+}
+
+static void put_allowance(json_t *json, struct allowance allowance)
+{
+	json_put(json, "scheme", json_scheme(allowance.scheme));
+	json_put(json, "max_tag_bits",
+		 allowance.max_tag_bits < 0 ?
+			 json_null() :
+			 json_integer(allowance.max_tag_bits));
+}
+
+static json_t *group_to_json(const struct survey *survey, enum grouping by,
+			     size_t which, bool names)
+{
+	const struct host_group group = { by, which };
+	json_t *json = json_pack("{so}", "hosts",
+				 json_size(group_size(survey, group))),
+	       *list;
+
+	if (!names)
+		return json;
+	list = json_array();
+	for_each_host(host, survey->fleet)
+		if (is_in_group(survey, host, group))
+			json_add(list, json_text(host->name));
+	json_put(json, "names", list);
+	return json;
+}
+
+static json_t *class_to_json(const struct survey *survey,
+			     const struct class *class)
+{
+	const struct finding *finding = finding_of(survey, class);
+	json_t *facts = json_object();
+	json_t *json = json_pack("{so so so}", "class",
+				 json_size(class->index + 1), "hosts",
+				 json_size(class->nr_hosts), "facts", facts);
+
+	require_memory(json);
+	for (enum fact_id id = 0; id < NR_FACTS; id++)
+		json_put(facts, ptrtag_fact_table[id].name,
+			 fact_to_json(&class->facts, id));
+	put_allowance(json, finding->alone);
+	json_put(json, "limit",
+		 !finding->step ?
+			 json_null() :
+			 json_pack("{so ss ss ss}", "step",
+				   json_size(finding->step), "fact",
+				   finding->blame.obstacle, "scheme",
+				   ptrtag_kind_name(finding->blamed_scheme),
+				   "reason", finding->blame.reason));
+	if (survey->binary_path)
+		json_put(json, "binary",
+			 json_pack("{ss so}", "verdict",
+				   outlook_name(finding->fit.outlook), "reason",
+				   *finding->fit.reason ?
+					   json_text(finding->fit.reason) :
+					   json_null()));
+	return json;
+}
+
+static json_t *classes_to_json(const struct survey *survey, bool names)
+{
+	json_t *array = json_array();
+
+	for (size_t i = 0; i < survey->fleet->nr_classes; i++) {
+		json_add(array,
+			 class_to_json(survey, survey->fleet->classes[i]));
+		if (names)
+			json_put(json_array_get(array, i), "names",
+				 json_array());
+	}
+	for_each_host(host, survey->fleet)
+		if (names)
+			json_add(json_object_get(
+					 json_array_get(array,
+							host->class->index),
+					 "names"),
+				 json_text(host->name));
+	return array;
+}
+
+static json_t *steps_to_json(const struct survey *survey)
+{
+	json_t *array = json_array();
+
+	for (size_t i = 0; i < survey->nr_steps; i++) {
+		json_t *classes = json_array();
+		json_t *step = json_pack("{so so}", "hosts",
+					 json_size(survey->steps[i].nr_hosts),
+					 "classes", classes);
+
+		json_add(array, step);
+		for (size_t class = 0; class < survey->fleet->nr_classes;
+		     class ++)
+			if (survey->findings[class].step == i + 1)
+				json_add(classes, json_size(class + 1));
+		put_allowance(step, survey->steps[i].rest);
+	}
+	return array;
+}
+
+static json_t *features_to_json(const struct survey *survey, bool names)
+{
+	json_t *json = json_object();
+
+	for (size_t i = 0; i < NR_FEATURES; i++)
+		json_put(json, features[i].name,
+			 json_pack("{so so so}", "have",
+				   group_to_json(survey, HAS_FEATURE, i, false),
+				   "unknown",
+				   group_to_json(survey, MAY_HAVE_FEATURE, i,
+						 false),
+				   "use",
+				   group_to_json(survey, USES_FEATURE, i,
+						 names)));
+	return json;
+}
+
+static json_t *disputes_to_json(const struct survey *survey, bool names)
+{
+	json_t *json = json_object();
+
+	for (enum fact_id id = 0; id < NR_FACTS; id++)
+		if (group_size(survey,
+			       (struct host_group){ DISPUTES_FACT, id }))
+			json_put(json, ptrtag_fact_table[id].name,
+				 group_to_json(survey, DISPUTES_FACT, id,
+					       names));
+	return json;
+}
+
+static json_t *failures_to_json(const struct fleet *fleet)
+{
+	json_t *array = json_array();
+
+	for (size_t i = 0; i < fleet->nr_failures; i++) {
+		const struct failure *failure = &fleet->failures[i];
+
+		json_add(array,
+			 json_pack("{so so so so}", "file",
+				   json_text(failure->origin.file), "line",
+				   failure->origin.line ?
+					   json_size(failure->origin.line) :
+					   json_null(),
+				   "host",
+				   *failure->host ? json_text(failure->host) :
+						    json_null(),
+				   "error", json_text(failure->why)));
+	}
+	return array;
+}
+
+static json_t *binary_to_json(const struct survey *survey)
+{
+	return json_pack("{so sb so so so}", "path",
+			 json_text(survey->binary_path), "declared",
+			 survey->binary_declares, "runs",
+			 json_size(survey->outlooks[RUNS]), "will_not_run",
+			 json_size(survey->outlooks[WILL_NOT_RUN]),
+			 "cannot_tell",
+			 json_size(survey->outlooks[CANNOT_TELL]));
+}
+
+json_t *survey_to_json(const struct survey *survey, bool names)
+{
+	json_t *json = json_object();
+
+	put_allowance(json, survey->all);
+	json_put(json, "hosts", json_size(survey->fleet->nr_hosts));
+	json_put(json, "complete", json_boolean(!survey->fleet->nr_failures));
+	json_put(json, "needs", needs_to_json(&survey->needs));
+	if (survey->binary_path)
+		json_put(json, "binary", binary_to_json(survey));
+	json_put(json, "limits", steps_to_json(survey));
+	json_put(json, "usage_known",
+		 json_size(group_size(
+			 survey, (struct host_group){ COUNTED_USAGE, 0 })));
+	json_put(json, "features", features_to_json(survey, names));
+	json_put(json, "disagreements", disputes_to_json(survey, names));
+	json_put(json, "shared_names",
+		 group_to_json(survey, SHARES_NAME, 0, names));
+	json_put(json, "classes", classes_to_json(survey, names));
+	json_put(json, "errors", failures_to_json(survey->fleet));
+	return json;
+}
+
+void render_json(FILE *out, const struct survey *survey)
+{
+	print_json_to(out, survey_to_json(survey, true));
+}

@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: MIT
+// Everything from a report is added as a text node, never as markup.
+"use strict";
+
+/** @typedef {string | number | Node} Cell */
+/** @typedef {{cells: Cell[], class: number, text?: string}} Row */
+
+const PAGE_ROWS = 100;
+
+/** @type {(id: string) => any} */
+const byId = id => document.getElementById(id);
+/** @type {(n: number) => string} */
+const grouped = n => n.toLocaleString("en");
+/** @type {(n: number, noun: string) => string} */
+const counted = (n, noun) => `${grouped(n)} ${noun}${n === 1 ? "" : "s"}`;
+
+const survey = JSON.parse(byId("survey").textContent);
+
+/** @type {(tag: string, className: string, ...children: Cell[]) => HTMLElement} */
+function element(tag, className, ...children) {
+	const node = document.createElement(tag);
+
+	node.className = className;
+	for (const child of children)
+		node.append(child instanceof Node ? child : String(child));
+	return node;
+}
+
+/** @type {(id: string, headings: string[], rows: Cell[][]) => void} */
+function fillTable(id, headings, rows) {
+	/** @type {(tag: string, cells: Cell[]) => HTMLElement} */
+	const line = (tag, cells) => element("tr", "", ...cells.map(cell => element(tag, "", cell)));
+
+	byId(id).replaceChildren(line("th", headings), ...rows.map(cells => line("td", cells)));
+}
+
+/** @type {(hosts: number, most: number, limits?: boolean) => HTMLElement} */
+function bar(hosts, most, limits) {
+	const fill = element("i", "");
+
+	fill.style.width = hosts ? `max(2px, ${100 * hosts / most}%)` : "0";
+	return element("span", limits ? "bar limit" : "bar", grouped(hosts), fill);
+}
+
+/** @type {(facts: Record<string, any>) => string} */
+function featuresOf(facts) {
+	const suffixes = new Map([["available", ""], ["active", ""], ["disabled", ":off"], ["unknown", "?"]]);
+
+	return Object.entries(facts).filter(([name, state]) => name !== "arch" && suffixes.has(state))
+		.map(([name, state]) => name + suffixes.get(state)).join(" ");
+}
+
+function showVerdict() {
+	/** @type {(className: string, text: string) => void} */
+	const remark = (className, text) => byId("remarks").append(element("p", className, text));
+	const binary = survey.binary;
+
+	byId("verdict").textContent = `${survey.scheme ?? "No scheme"} is safe on all ` +
+		counted(survey.hosts, "host") + (survey.complete ? "" : " that were read");
+	remark("", `For ${survey.options}.` +
+		(survey.max_tag_bits === null ? "" : ` Up to ${survey.max_tag_bits} tag bits fit on all of them.`));
+	if (!survey.complete)
+		remark("bad", `Incomplete: ${counted(survey.errors.length, "report")} could not be read, ` +
+			"and may allow less. They come first among the hosts below.");
+	if (binary)
+		remark(binary.runs < survey.hosts ? "bad" : "",
+			`${binary.path} runs on ${counted(binary.runs, "host")}, will not run on ${grouped(binary.will_not_run)}, ` +
+			`and cannot be judged on ${grouped(binary.cannot_tell)}.` +
+			(binary.declared ? "" : " Its tagging is not declared."));
+	for (const [fact, group] of Object.entries(survey.disagreements))
+		remark("", `The module and experiment disagree about ${fact} on ${counted(group.hosts, "host")}.`);
+	if (survey.shared_names.hosts)
+		remark("", `Several reports share a name (${counted(survey.shared_names.hosts, "name")}); each is counted.`);
+}
+
+function showCharts() {
+	const byBits = new Map();
+
+	for (const each of survey.classes)
+		byBits.set(each.max_tag_bits ?? -1, (byBits.get(each.max_tag_bits ?? -1) ?? 0) + each.hosts);
+	fillTable("bits", ["Tag bits", "Hosts"], [...byBits].sort((a, b) => a[0] - b[0]).map(([bits, hosts]) =>
+		[bits < 0 ? "no scheme" : bits, bar(hosts, Math.max(...byBits.values()), bits < survey.needs.tag_bits)]));
+	fillTable("features", ["Feature", "Have it", "Unknown", "Use it"], Object.entries(survey.features).map(([name, of]) =>
+		[name, bar(of.have.hosts, survey.hosts), grouped(of.unknown.hosts), survey.usage_known ? grouped(of.use.hosts) : "?"]));
+	byId("usage").textContent = `Use is known for ${counted(survey.usage_known, "host")}.`;
+}
+
+function showClasses() {
+	fillTable("limits", ["Without", "Tag bits", "Scheme", "Classes", "Because"], survey.limits.map((step, i) => [
+		(i ? "another " : "") + counted(step.hosts, "host"), step.max_tag_bits, step.scheme ?? "none", step.classes.join(", "),
+		[...new Set(step.classes.map(n => survey.classes[n - 1].limit).map(why => `${why.scheme} ${why.reason}`))].join("; ")]));
+	byId("limits").closest("section").hidden = !survey.limits.length;
+
+	fillTable("classes", ["Class", "Hosts", "Arch", "Page", "CPU", "Max", "Default", "Heap tags", "Tag bits", "Features",
+		...(survey.binary ? ["Binary"] : [])], survey.classes.map(each => [
+		each.class, bar(each.hosts, survey.classes[0].hosts, !each.scheme),
+		...["arch", "page_size", "cpu_va_bits", "user_bits_max", "user_bits_default", "heap_tag_mask"]
+			.map(name => each.facts[name] ?? "?"),
+		each.max_tag_bits ?? "none", featuresOf(each.facts),
+		...(each.binary ? [[each.binary.verdict, each.binary.reason].filter(Boolean).join(": ")] : [])]));
+	for (const each of survey.classes)
+		byId("class").add(new Option(`Class ${each.class}: ${each.facts.arch}, ${counted(each.hosts, "host")}`, each.class));
+}
+
+/** @type {() => Row[]} */
+function hostRows() {
+	const features = survey.classes.map(each => featuresOf(each.facts));
+	/** @type {(file: string, line: number | null) => string} */
+	const origin = (file, line) => line ? `${file}:${line}` : file;
+
+	return survey.errors.map(failure => ({
+		class: 0,
+		cells: [failure.host ?? "", "", "", "", "", "", `unreadable: ${failure.error}`, "", origin(failure.file, failure.line)],
+	})).concat(JSON.parse(byId("rows").textContent).map(([name, index, kernel, time, file, line, notes]) => {
+		const of = survey.classes[index];
+
+		if (of.limit?.step === 1)
+			notes.push(`limits the fleet by ${of.limit.fact}`);
+		if (of.binary && of.binary.verdict !== "runs")
+			notes.push(of.binary.verdict);
+		return {
+			class: of.class,
+			cells: [name, of.class, of.facts.arch, kernel, of.max_tag_bits ?? "none", features[index],
+				notes.join("; "), time, origin(file, line)],
+		};
+	}));
+}
+
+// Only one page of rows is ever in the document, however many hosts there are.
+function showHosts() {
+	const rows = hostRows();
+	let matching = rows, first = 0;
+
+	/** @type {(from: number) => void} */
+	function turnTo(from) {
+		const page = matching.slice(from, from + PAGE_ROWS);
+
+		first = from;
+		fillTable("hosts", ["Host", "Class", "Arch", "Kernel", "Tag bits", "Features", "Notes", "Time", "Report"],
+			page.map(row => row.cells));
+		byId("shown").textContent = page.length ?
+			`${grouped(from + 1)} to ${grouped(from + page.length)} of ${grouped(matching.length)}` : "No host matches";
+		byId("previous").disabled = !from;
+		byId("next").disabled = from + PAGE_ROWS >= matching.length;
+	}
+
+	byId("controls").oninput = () => {
+		const words = byId("filter").value.toLowerCase().split(/\s+/), wanted = Number(byId("class").value);
+
+		matching = rows.filter(row => (!wanted || row.class === wanted) &&
+			words.every(word => (row.text ??= row.cells.join("\n").toLowerCase()).includes(word)));
+		turnTo(0);
+	};
+	byId("controls").onsubmit = () => false;
+	byId("previous").onclick = () => turnTo(first - PAGE_ROWS);
+	byId("next").onclick = () => turnTo(first + PAGE_ROWS);
+	turnTo(0);
+}
+
+showVerdict();
+showCharts();
+showClasses();
+showHosts();

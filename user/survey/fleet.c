@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: MIT
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "fleet.h"
+
+#define obstack_chunk_alloc malloc
+#define obstack_chunk_free free
+#define STORAGE_CHUNK (64 << 10)
+
+/* The capacity is the next power of two, so it need not be stored. */
+static void *with_room(void *array, size_t n, size_t size)
+{
+	return n & (n - 1) ? array :
+			     or_out_of_memory(
+				     reallocarray(array, n ? 2 * n : 1, size));
+}
+
+void fleet_open(struct fleet *fleet)
+{
+	memset(fleet, 0, sizeof(*fleet));
+	obstack_begin(&fleet->storage, STORAGE_CHUNK);
+}
+
+const char *fleet_keep(struct fleet *fleet, const char *text)
+{
+	return obstack_copy0(&fleet->storage, text, strlen(text));
+}
+
+void fleet_fail(struct fleet *fleet, struct origin origin, const char *host,
+		const char *why)
+{
+	fleet->failures = with_room(fleet->failures, fleet->nr_failures,
+				    sizeof(struct failure));
+	fleet->failures[fleet->nr_failures++] =
+		(struct failure){ origin, fleet_keep(fleet, host),
+				  fleet_keep(fleet, why) };
+}
+
+/* The facts come first in a class, and have no padding. */
+static int by_facts(const void *a, const void *b)
+{
+	return memcmp(
+		a, b,
+		sizeof(struct ptrtag_facts)); // NOLINT(bugprone-suspicious-memory-comparison)
+}
+
+static struct class *class_for(struct fleet *fleet,
+			       const struct ptrtag_facts *facts)
+{
+	struct class **found = tfind(facts, &fleet->class_tree, by_facts),
+		     *class;
+
+	if (found || fleet->nr_classes == MAX_CLASSES)
+		return found ? *found : NULL;
+	class = or_out_of_memory(malloc(sizeof(*class)));
+	*class = (struct class){ *facts, .first_host = fleet->nr_hosts };
+	or_out_of_memory(tsearch(class, &fleet->class_tree, by_facts));
+	return fleet->classes[fleet->nr_classes++] = class;
+}
+
+void fleet_add(struct fleet *fleet, const struct report *report,
+	       struct origin origin)
+{
+	struct host host = { .class = class_for(fleet, &report->found.facts),
+			     .origin = origin,
+			     .usage = report->usage,
+			     .module = report->module };
+
+	if (!host.class) {
+		fleet_fail(fleet, origin, report->host,
+			   "a survey holds at most " TEXT_OF(
+				   MAX_CLASSES) " classes of host");
+		return;
+	}
+	host.class->nr_hosts++;
+	host.name = fleet_keep(fleet, report->host);
+	host.kernel = fleet_keep(fleet, report->kernel);
+	host.time = fleet_keep(fleet, report->time);
+	for (enum fact_id id = 0; id < NR_FACTS; id++)
+		host.disputed |= (uint32_t)report->disputed[id] << id;
+	fleet->hosts = with_room(fleet->hosts, fleet->nr_hosts, sizeof(host));
+	fleet->hosts[fleet->nr_hosts++] = host;
+}
+
+static int largest_first(const void *left, const void *right)
+{
+	const struct class *a = *(struct class *const *)left,
+			   *b = *(struct class *const *)right;
+
+	if (a->nr_hosts != b->nr_hosts)
+		return a->nr_hosts > b->nr_hosts ? -1 : 1;
+	return a->first_host < b->first_host ? -1 : 1;
+}
+
+static int by_name(const void *left, const void *right)
+{
+	const struct host *a = *(struct host *const *)left,
+			  *b = *(struct host *const *)right;
+
+	return strcmp(a->name, b->name) ?: a < b ? -1 : 1;
+}
+
+static void find_namesakes(struct fleet *fleet)
+{
+	size_t n = fleet->nr_hosts;
+	struct host **sorted =
+		or_out_of_memory(calloc(n + 1, sizeof(struct host *)));
+
+	for (size_t i = 0; i < n; i++)
+		sorted[i] = &fleet->hosts[i];
+	qsort(sorted, n, sizeof(struct host *), by_name);
+	for (size_t first = 0, end = 1; first < n; first = end++) {
+		while (end < n && *sorted[first]->name &&
+		       !strcmp(sorted[first]->name, sorted[end]->name))
+			end++;
+		sorted[first]->first_of_name = true;
+		for (size_t i = first; i < end; i++)
+			sorted[i]->namesakes = (uint32_t)(end - first);
+	}
+	free(sorted);
+}
+
+void fleet_close(struct fleet *fleet)
+{
+	qsort(fleet->classes, fleet->nr_classes, sizeof(struct class *),
+	      largest_first);
+	for (size_t i = 0; i < fleet->nr_classes; i++)
+		fleet->classes[i]->index = i;
+	find_namesakes(fleet);
+}
+
+void fleet_free(struct fleet *fleet)
+{
+	tdestroy(fleet->class_tree, free);
+	obstack_free(&fleet->storage, NULL);
+	free(fleet->hosts);
+	free(fleet->failures);
+}

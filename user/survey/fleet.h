@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: MIT */
+/* Many reports, in the order read. Hosts with the same facts form a class. */
+#ifndef PTRTAG_SURVEY_FLEET_H
+#define PTRTAG_SURVEY_FLEET_H
+
+#include <obstack.h>
+
+#include "report/report.h"
+
+#define MAX_CLASSES 10000
+
+struct origin {
+	const char *file;
+	size_t line; /* 0 for the file as a whole */
+};
+
+struct host {
+	const char *name, *kernel, *time;
+	struct origin origin;
+	struct class *class;
+	struct usage usage;
+	uint32_t disputed; /* a bit for each fact */
+	uint32_t namesakes; /* how many reports have this name, this one included */
+	bool module, first_of_name;
+};
+
+struct class
+{
+	struct ptrtag_facts facts;
+	size_t index; /* in classes[] */
+	size_t nr_hosts, first_host;
+};
+
+struct failure {
+	struct origin origin;
+	const char *host; /* "" if it is not known */
+	const char *why;
+};
+
+struct fleet {
+	struct host *hosts;
+	struct failure *failures;
+	struct class *
+		classes[MAX_CLASSES]; /* the largest first, once it is closed */
+	size_t nr_hosts, nr_failures, nr_classes;
+
+	void *class_tree;
+	struct obstack storage;
+};
+
+/* All of these call obstack_alloc_failed_handler if memory runs out. */
+void fleet_open(struct fleet *fleet);
+const char *fleet_keep(struct fleet *fleet, const char *text);
+void fleet_add(struct fleet *fleet, const struct report *report,
+	       struct origin origin);
+void fleet_fail(struct fleet *fleet, struct origin origin, const char *host,
+		const char *why);
+
+/* Orders the classes, and finds the hosts that share a name. */
+void fleet_close(struct fleet *fleet);
+void fleet_free(struct fleet *fleet);
+
+static inline void *or_out_of_memory(void *p)
+{
+	if (!p) {
+		obstack_alloc_failed_handler();
+		__builtin_trap();
+	}
+	return p;
+}
+
+#endif

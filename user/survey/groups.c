@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: MIT
+#include "groups.h"
+
+bool is_in_group(const struct survey *survey, const struct host *host,
+		 struct host_group group)
+{
+	switch (group.by) {
+	case DROPPED_BY_STEP:
+		return finding_of(survey, host->class)->step == group.which;
+	case HAS_FEATURE:
+		return feature_state(&features[group.which],
+				     &host->class->facts) >= PTRTAG_AVAILABLE;
+	case MAY_HAVE_FEATURE:
+		return feature_state(&features[group.which],
+				     &host->class->facts) == PTRTAG_UNKNOWN;
+	case USES_FEATURE:
+		return host->usage.of[features[group.which].use];
+	case COUNTED_USAGE:
+		return host->usage.counted;
+	case DISPUTES_FACT:
+		return host->disputed >> group.which & 1;
+	case SHARES_NAME:
+		return host->first_of_name && host->namesakes > 1;
+	case WITH_OUTLOOK:
+		return finding_of(survey, host->class)->fit.outlook ==
+		       group.which;
+	}
+	return false;
+}
+
+size_t group_size(const struct survey *survey, struct host_group group)
+{
+	size_t size = 0;
+
+	for_each_host(host, survey->fleet)
+		size += is_in_group(survey, host, group);
+	return size;
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: MIT */
+/* The groups of hosts that a survey shows. */
+#ifndef PTRTAG_SURVEY_GROUPS_H
+#define PTRTAG_SURVEY_GROUPS_H
+
+#include "survey.h"
+
+enum grouping {
+	DROPPED_BY_STEP, /* from 1 */
+	HAS_FEATURE, /* an index into features[], here and in the next two */
+	MAY_HAVE_FEATURE,
+	USES_FEATURE,
+	COUNTED_USAGE,
+	DISPUTES_FACT,
+	SHARES_NAME, /* the first report of each such name */
+	WITH_OUTLOOK,
+};
+
+struct host_group {
+	enum grouping by;
+	size_t which;
+};
+
+bool is_in_group(const struct survey *survey, const struct host *host,
+		 struct host_group group);
+size_t group_size(const struct survey *survey, struct host_group group);
+
+#define for_each_host(host, fleet)                     \
+	for (const struct host *host = (fleet)->hosts; \
+	     host < (fleet)->hosts + (fleet)->nr_hosts; host++)
+
+#endif

@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: MIT */
+/* What a fleet allows, and who holds it back. */
+#ifndef PTRTAG_SURVEY_SURVEY_H
+#define PTRTAG_SURVEY_SURVEY_H
+
+#include "elf/fit.h"
+#include "fleet.h"
+
+#define TAG_WIDTHS 65
+
+/* For one class, or several together. */
+struct allowance {
+	enum ptrtag_kind
+		scheme; /* the fastest that is safe for the needs, or 0 */
+	int max_tag_bits; /* beside the other needs; negative if even 0 is too many */
+};
+
+struct finding {
+	uint16_t safe[TAG_WIDTHS]; /* by tag width, a bit for each safe kind */
+	struct allowance alone;
+	size_t step; /* the one that drops this class, from 1; or 0 */
+	enum ptrtag_kind blamed_scheme;
+	struct ptrtag_verdict
+		blame; /* why that scheme cannot give it one more bit */
+	struct fit fit; /* of the binary, if there is one */
+};
+
+/* Dropping the fewest further hosts that gains a tag bit. */
+struct step {
+	size_t nr_hosts;
+	struct allowance rest;
+};
+
+struct survey {
+	const struct fleet *fleet;
+	struct ptrtag_needs needs;
+	struct allowance all;
+	struct finding *findings; /* one for each class; to be freed */
+	struct step steps[TAG_WIDTHS];
+	size_t nr_steps;
+
+	const char *binary_path; /* NULL without one */
+	size_t outlooks[NR_OUTLOOKS]; /* in hosts */
+	bool binary_declares;
+};
+
+/* Takes the fleet and the needs from @survey. @binary may be NULL. */
+void draw_conclusions(struct survey *survey, const struct binary *binary);
+
+static inline const struct finding *finding_of(const struct survey *survey,
+					       const struct class *class)
+{
+	return &survey->findings[class->index];
+}
+
+struct feature {
+	const char *name;
+	enum fact_id fact; /* NR_FACTS for addresses above the window */
+	enum use use;
+};
+
+#define NR_FEATURES 5
+extern const struct feature features[NR_FEATURES];
+
+enum ptrtag_state feature_state(const struct feature *feature,
+				const struct ptrtag_facts *facts);
+
+#endif
