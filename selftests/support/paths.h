@@ -16,7 +16,7 @@ FIXTURE_VARIANT_ADD(path, avx2) { "avx2" };
 FIXTURE_VARIANT_ADD(path, avx512) { "avx512" };
 #define CPU_HAS(name)                                                          \
 	(!strcmp(name, "avx2") ? __builtin_cpu_supports("avx2") :              \
-	 strcmp(name, "avx512") || __builtin_cpu_supports("avx512vl"))
+	 strcmp(name, "avx512") != 0 || __builtin_cpu_supports("avx512vl"))
 #else
 #define CPU_HAS(name) true
 #endif

@@ -11,8 +11,8 @@ struct event_log {
 	uint64_t seen[NR_EVENT_KINDS];
 };
 
-/* @log is a struct event_log. */
-void show_event(const struct event *event, void *log);
+/* @context is a struct event_log. */
+void show_event(const struct event *event, void *context);
 
 void show_summary(const struct event_log *log, struct losses losses);
 

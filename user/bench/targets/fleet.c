@@ -12,12 +12,12 @@
 #define REPORTS 100000
 #define ROUNDS 7
 
-/* The fastest form that we found: it streams, and its key is one string. */
-#define JQ_PROGRAM                                                                             \
-	"reduce (inputs | [.arch, .word_bits, .page_size, .cpu_va_bits, .va_bits, "            \
-	".user_bits_max, .user_bits_default, .tbi, .mte, .pac, .lam, .pointer_masking, "       \
-	".x32, .tagged_addr_abi, .ia32, .heap_tag_mask] | tojson) as $key ({}; .[$key] += 1) " \
-	"| [.[]] | sort | reverse"
+/* It streams: group_by() would hold every report in memory. */
+static char jq_program[] =
+	"reduce (inputs | [.arch, .word_bits, .page_size, .cpu_va_bits, .va_bits, "
+	".user_bits_max, .user_bits_default, .tbi, .mte, .pac, .lam, .pointer_masking, "
+	".x32, .tagged_addr_abi, .ia32, .heap_tag_mask] | tojson) as $key "
+	"({}; .[$key] += 1) | [.[]] | sort | reverse";
 
 static void write_fleet(const char *path)
 {
@@ -78,7 +78,7 @@ double measure_survey(void)
 			 "--output",
 			 built(result, "survey.json"),
 			 NULL };
-	char *peer[] = { "/usr/bin/jq", "-cn", JQ_PROGRAM, fleet, NULL };
+	char *peer[] = { "/usr/bin/jq", "-cn", jq_program, fleet, NULL };
 	struct figure figure = { 0 };
 
 	use_all_cpus();
