@@ -36,7 +36,7 @@ deps:
 	@user/mk/need-packages build test
 
 clean:
-	rm -rf $(addprefix $(O)/,obj abi examples guests results selftests targets ptrtag libptrtag.*)
+	rm -rf $(addprefix $(O)/,obj abi deb examples guests results selftests targets ptrtag libptrtag.*)
 	rm -f kmod/*.o kmod/*.ko kmod/*.mod kmod/*.mod.c kmod/.*.cmd kmod/modules.order \
 		Module.symvers modules.order .*.cmd .module-common.o
 	@rmdir $(O) 2>/dev/null || :
@@ -48,8 +48,12 @@ help:
 	@echo 'make static       one static ptrtag to copy to hosts; takes CROSS_COMPILE'
 	@echo 'make examples     the programs in user/examples'
 	@echo 'make module       kmod/ptrtag.ko, for the kernel in KDIR'
+	@echo 'make install      into PREFIX (/usr/local); also install-lib and uninstall'
+	@echo 'make deb          Debian packages, in build/deb'
 	@echo 'make test         install what is missing, then test here and in the guests'
 	@echo 'make test-lam     the LAM guests, which take minutes to compile'
+	@echo 'make test-long    the Debian packages, a fresh machine, and faults in ps and trace'
+	@echo 'make fuzz         every parser, for SECONDS (600) each'
 	@echo 'make deps         only install what make test needs'
 	@echo 'make selftests    the test programs, to copy to a test host'
 	@echo 'make guest GUEST=name PROGRAM=file [ARGS=...]   run your program in a guest'
@@ -57,5 +61,6 @@ help:
 	@echo 'make targets [ONLY=a,b]   measure the speed targets'
 
 include user/mk/product.mk
+include user/mk/install.mk
 include user/bench/targets/targets.mk
 include selftests/tests.mk

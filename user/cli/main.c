@@ -30,7 +30,8 @@ void print_help(void)
 	     "  -J, --json            print JSON\n"
 	     "  -h, --help            print its help\n"
 	     "  -V, --version         print the version\n\n"
-	     "Exit status: 0 yes, 1 no, 2 bad input or could not tell.");
+	     "Exit status: 0 yes, 1 no, 2 bad input or could not tell.\n"
+	     "The manual is ptrtag(1).");
 }
 
 int main(int argc, char **argv)

@@ -35,6 +35,7 @@ include user/mk/libraries.mk
 
 # Without a PLT, the first call does not wait for the dynamic linker.
 $(lib_objects): own_flags := -fPIC -fvisibility=hidden -fno-plt
+$(O)/obj/user/lib/ffi.o: own_flags += -fno-semantic-interposition
 # So that where a loop happens to lie does not decide a comparison.
 $(O)/obj/user/bench/%.o: own_flags := -falign-functions=64 -falign-loops=64
 $(O)/obj/user/cli/survey/html.o: own_flags := -fno-lto

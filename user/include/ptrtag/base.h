@@ -23,7 +23,11 @@
 #else
 #define PTRTAG_HELPER_ static inline
 #endif
+
+/* The library defines this, to export each of these operations as a symbol. */
+#ifndef PTRTAG_INLINE
 #define PTRTAG_INLINE PTRTAG_HELPER_
+#endif
 
 /* -DPTRTAG_DEBUG checks preconditions; otherwise the optimiser may use some. */
 #ifdef PTRTAG_DEBUG
