@@ -5,7 +5,7 @@
 
 # --- The programs, for the compiler in use: SUBJECT/NAME.c is SUBJECT-NAME.
 
-test_subjects := word choose detect module command bench examples pool scan inspect trace survey
+test_subjects := word choose detect module command bench examples pool scan inspect trace survey faults
 test_sources := $(wildcard $(test_subjects:%=selftests/%/*.c))
 test_name = $(O)/selftests/$(subst /,-,$(patsubst selftests/%.c,%,$(1)))
 support_objects := $(call objects,$(wildcard selftests/support/*.c))
@@ -32,11 +32,15 @@ $(O)/obj/support.a: $(support_objects)
 define test_program
 $(2): $(call objects,$(1)) $(O)/obj/support.a $(product_archives) $(O)/obj/link.stamp
 	@mkdir -p $$(@D)
-	$$(call quiet,LD)$$(link) $$(if $$(STATIC),-s) -pthread -o $$@ $$(filter %.o %.a,$$^) $$(product_libs) -lm
+	$$(call quiet,LD)$$(link) $$(if $$(STATIC),-s) $$(wrapping) -pthread -o $$@ $$(filter %.o %.a,$$^) $$(product_libs) -lm
 selftests: $(2)
 endef
 $(foreach source,$(test_sources),$(eval $(call test_program,$(source),$(call test_name,$(source)))))
 $(foreach helper,$(helpers),$(eval $(call test_program,selftests/helpers/$(notdir $(helper)).c,$(helper))))
+
+failing := $(addprefix $(O)/selftests/,ptrtag-failing faults-library)
+$(failing): private wrapping := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
+$(eval $(call test_program,$(cli_objects:$(O)/obj/%.o=%.c),$(O)/selftests/ptrtag-failing))
 
 selftests: $(addprefix $(O)/selftests/,ptrtag run tally tap.sh)
 $(O)/selftests/ptrtag: $(O)/ptrtag
@@ -119,11 +123,17 @@ $(results)/inspect.tap: all FORCE
 $(results)/survey.tap: all abi-x86_64 FORCE
 	$(call record,selftests/survey/tools $(O))
 
+$(results)/install.tap: all FORCE
+	$(call record,selftests/install/tree $(O))
+
 $(results)/lint-%.tap: $(kselftest)/kselftest_harness.h $(generated_headers) FORCE
 	$(call record,selftests/lint $* $(O) $(base_flags) $(warnings))
 
+include selftests/fuzz/fuzz.mk
+
 # SUITES picks some: make test SUITES='host arm64-6.12-mte'
-test: SUITES ?= host sanitized toolchain inspect survey $(filter-out $(lam_guests),$(guests))
+test: SUITES ?= host sanitized toolchain inspect survey install $(fuzz_suites) \
+	$(filter-out $(lam_guests),$(guests))
 test-lam: SUITES ?= $(lam_guests)
 lint: SUITES ?= lint-tidy lint-style lint-types
 test-lam: more_packages := lam
