@@ -20,6 +20,12 @@ check() {
 	fi
 }
 
+# skip NAME REASON
+skip() {
+	tap_count=$((tap_count + 1))
+	echo "ok $tap_count $1 # SKIP $2"
+}
+
 end_tap() {
 	echo "1..$tap_count"
 	echo "## exit $tap_status"

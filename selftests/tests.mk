@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Building the tests, and running them here and in the guests.
 
-.PHONY: selftests test test-lam lint guest guest-ready
+.PHONY: selftests test test-lam test-long lint guest guest-ready
 
 # --- The programs, for the compiler in use: SUBJECT/NAME.c is SUBJECT-NAME.
 
@@ -126,6 +126,15 @@ $(results)/survey.tap: all abi-x86_64 FORCE
 $(results)/install.tap: all FORCE
 	$(call record,selftests/install/tree $(O))
 
+$(results)/packages.tap: abi-x86_64 $(foreach guest,x86-6.1 x86-6.12,$(call modules_of,$(guest))/built) FORCE
+	$(call record,selftests/install/packages $(O))
+
+$(results)/fresh-machine.tap: FORCE
+	$(call record,selftests/install/fresh-machine)
+
+$(results)/bpf-faults.tap: abi-x86_64 $(call modules_of,x86-6.12-la57)/built FORCE
+	$(call record,selftests/faults/with-bpf x86-6.12-la57 $(O)/abi/x86_64/selftests)
+
 $(results)/lint-%.tap: $(kselftest)/kselftest_harness.h $(generated_headers) FORCE
 	$(call record,selftests/lint $* $(O) $(base_flags) $(warnings))
 
@@ -135,11 +144,13 @@ include selftests/fuzz/fuzz.mk
 test: SUITES ?= host sanitized toolchain inspect survey install $(fuzz_suites) \
 	$(filter-out $(lam_guests),$(guests))
 test-lam: SUITES ?= $(lam_guests)
+test-long: SUITES ?= packages bpf-faults fresh-machine
 lint: SUITES ?= lint-tidy lint-style lint-types
 test-lam: more_packages := lam
+test-long: more_packages := deb packages
 lint: more_packages := lint targets
 
-test test-lam lint:
+test test-lam test-long lint:
 	@user/mk/need-packages build test $(more_packages)
 	@$(MAKE) $(parallel) $(SUITES:%=$(results)/%.tap)
 	@selftests/tally $(SUITES:%=$(results)/%.tap)

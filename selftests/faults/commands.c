@@ -203,7 +203,7 @@ TEST_F_TIMEOUT(failing, bench, 120)
 TEST_F_TIMEOUT(failing, ps_and_trace, 3000)
 {
 	if (!expected("extra") || !strstr(expected("extra"), "bpf-faults"))
-		SKIP(return, "only in the guest of make test-bpf-faults");
+		SKIP(return, "only in the guest of make test-long");
 	TRY("ps --json", .is_sound = ends_alike);
 	TRY("trace --json -- true", .is_sound = ends_alike);
 }

@@ -98,7 +98,7 @@ static void answer_call(int listener)
 	    (shared->kind == FAULT_CTRL_C || !is_infallible(call.data.nr)) &&
 	    should_fail(shared, (uint64_t)call.data.nr << 32 | nth)) {
 		if (shared->kind == FAULT_CTRL_C) {
-			kill((pid_t)call.pid, SIGINT);
+			syscall(SYS_tkill, call.pid, SIGINT);
 		} else {
 			answer.flags = 0;
 			answer.error = shared->kind == FAULT_CALL_EIO ? -EIO :

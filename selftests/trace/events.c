@@ -2,6 +2,7 @@
 /* Real programs do each thing, and `ptrtag trace` must show exactly that. */
 #include <kselftest_harness.h>
 #include <linux/bpf.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 
 #include "lib/util.h"
@@ -230,6 +231,29 @@ TEST(a_command_that_is_not_there)
 	EXPECT_EQ(127, outcome.status);
 	EXPECT_TRUE(contains(outcome.err,
 			     "cannot run /no/such/program: No such file"));
+}
+
+static void allow_small_files(void)
+{
+	setrlimit(RLIMIT_FSIZE, &(struct rlimit){ 1000, 1000 });
+}
+
+TEST(a_full_disk_leaves_whole_lines)
+{
+	char text[1024] = "";
+	FILE *file;
+
+	NEED_GUEST(guest_maps_high(),
+		   "this host has no addresses above the window");
+	EXPECT_TRUE(is_refusal(
+		RUN(.arguments = "trace -J --output /tmp/events " ACT " flood",
+		    .setup = allow_small_files),
+		"cannot write /tmp/events: File too large"));
+	file = fopen("/tmp/events", "re");
+	ASSERT_NE(NULL, file);
+	ASSERT_GT(fread(text, 1, sizeof(text) - 1, file), 500);
+	EXPECT_STREQ("}\n", text + strlen(text) - 2);
+	fclose(file);
 }
 
 TEST_HARNESS_MAIN

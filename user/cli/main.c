@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli.h"
@@ -34,8 +35,18 @@ void print_help(void)
 	     "The manual is ptrtag(1).");
 }
 
+/* Jansson's parser would take a failure for bad input, or drop a character. */
+static void *allocate_or_die(size_t size)
+{
+	void *p = malloc(size);
+
+	require_memory(p);
+	return p;
+}
+
 int main(int argc, char **argv)
 {
+	json_set_alloc_funcs(allocate_or_die, free);
 	if (argc < 2 || argv[1][0] == '-')
 		finish(probe_command.run(argc, argv));
 

@@ -91,6 +91,7 @@ static void save(const char *path, const char *text, size_t length)
 	int error;
 
 	umask(mask);
+	signal(SIGXFSZ, SIG_IGN);
 	if (stat(path, &status))
 		error = replace(path, 0666 & ~mask, text, length);
 	else if (S_ISREG(status.st_mode)) /* through a link, not over it */
@@ -119,4 +120,17 @@ void close_output(struct output *output)
 		       output->text);
 	save(output->path, output->text, output->length);
 	free(output->text);
+}
+
+void drop_half_line(const char *path)
+{
+	int fd = open(path, O_RDWR | O_CLOEXEC);
+	off_t end = lseek(fd, 0, SEEK_END);
+	char last;
+
+	while (end > 0 && pread(fd, &last, 1, end - 1) == 1 && last != '\n')
+		end--;
+	if (end >= 0 && ftruncate(fd, end) && errno != EINVAL)
+		warn("the last line of %s is cut short", path);
+	close(fd);
 }

@@ -20,4 +20,7 @@ struct output {
 void open_output(struct output *output, const char *path);
 void close_output(struct output *output);
 
+/* For a log that grows line by line, once a write to it has failed. */
+void drop_half_line(const char *path);
+
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <limits.h>
 #include <locale.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
@@ -103,14 +104,18 @@ static int run(int argc, char **argv)
 	}
 	if (!*request.command)
 		warn("tracing; Ctrl-C ends it");
+	signal(SIGXFSZ, SIG_IGN);
 
 	while (!ferror(log.out) && subject_wait(&subject, tracer))
 		tracer_show_some(tracer);
 	show_summary(&log, stop_tracer(tracer));
-	if (ferror(log.out))
-		die("cannot write %s: %s", request.output ?: "the output",
-		    strerror(errno));
-	return subject.status;
+	if (!ferror(log.out))
+		return subject.status;
+	complain(&problem, "%s", strerror(errno));
+	if (request.output)
+		drop_half_line(request.output);
+	die("cannot write %s: %s", request.output ?: "the output",
+	    problem.text);
 }
 
 const struct command trace_command = {

@@ -80,8 +80,12 @@ static enum answer can_cross(unsigned int window)
 	refusal = refusal_of(stack, to_top + page);
 	if (refusal == -EEXIST)
 		return YES;
-	/* A filter or vm.max_map_count would refuse this near twin as well. */
-	if (refusal == -ENOMEM && refusal_of(stack, inside) == -EEXIST)
+	/*
+	 * A filter or vm.max_map_count would refuse this near twin as well. A
+	 * shortage may have passed by then, so the refusal must also repeat.
+	 */
+	if (refusal == -ENOMEM && refusal_of(stack, inside) == -EEXIST &&
+	    refusal_of(stack, to_top + page) == -ENOMEM)
 		return NO;
 	return CANNOT_TELL;
 }

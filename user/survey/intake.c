@@ -39,6 +39,8 @@ struct intake {
 	struct fleet *fleet;
 	const char *file;
 	struct batch batches[2], *filling, *parsing;
+	json_malloc_t callers_malloc;
+	json_free_t callers_free;
 };
 
 /* A report is some 200 small objects that die together; malloc took a third of the time. */
@@ -52,7 +54,7 @@ static void *scratch_alloc(size_t size)
 	void *p = scratch->bytes + scratch->used;
 
 	if (size >= SCRATCH_BYTES - scratch->used)
-		return malloc(size);
+		return or_out_of_memory(malloc(size));
 	scratch->used += roundup(size, 16);
 	return p;
 }
@@ -170,6 +172,7 @@ struct intake *intake_start(struct fleet *fleet)
 	intake->filling = &intake->batches[0];
 	intake->parsing = &intake->batches[1];
 	json_object_seed(0);
+	json_get_alloc_funcs(&intake->callers_malloc, &intake->callers_free);
 	json_set_alloc_funcs(scratch_alloc, scratch_free);
 	return intake;
 }
@@ -199,6 +202,6 @@ void intake_finish(struct intake *intake)
 {
 	swap_batches(intake);
 	swap_batches(intake);
-	json_set_alloc_funcs(malloc, free);
+	json_set_alloc_funcs(intake->callers_malloc, intake->callers_free);
 	free(intake);
 }
