@@ -51,9 +51,10 @@ TEST_F(failing, detection_never_under_reports)
 	ASSERT_EQ(0, reference.status);
 	memcpy(&clean, reference.out, sizeof(clean));
 	high = highest_page();
-	while (has_more_faults())
+	while (has_more_faults()) {
 		EXPECT_EQ(0, RUN(.setup = detect).status)
-	TH_LOG("%s", last_fault());
+		TH_LOG("%s", last_fault());
+	}
 	/* It allocates nothing. */
 	EXPECT_EQ(variant->kind != FAULT_ALLOCATION, faults_so_far() > 0);
 }
@@ -106,9 +107,10 @@ static void use_pools(void)
 
 TEST_F(failing, a_pool_says_why_and_recovers)
 {
-	while (has_more_faults())
+	while (has_more_faults()) {
 		EXPECT_EQ(0, RUN(.setup = use_pools).status)
-	TH_LOG("%s", last_fault());
+		TH_LOG("%s", last_fault());
+	}
 	EXPECT_GT(faults_so_far(), 2);
 }
 

@@ -5,11 +5,19 @@
 
 #include "faults.h"
 
+/* Before constructors run, a static glibc crashes on a failure of its own. */
+static bool libc_has_started;
+
+__attribute__((constructor)) static void note_start(void)
+{
+	libc_has_started = true;
+}
+
 /* The caller, and its depth in the stack, which tells most paths to it apart. */
 static bool fails(const char *caller, const char *frame)
 {
 	static _Thread_local const char *first_frame;
-	struct faults *faults = armed_faults();
+	struct faults *faults = libc_has_started ? armed_faults() : NULL;
 
 	first_frame = first_frame ?: frame;
 	if (!faults ||

@@ -37,89 +37,79 @@ void require_savable(const char *path)
 		cannot_write(path, errno);
 }
 
-/* Closes @fd, and returns 0 or an errno. */
-static int write_all(int fd, const char *text, size_t length, bool sync)
+/* Signals wait while it exists, and exit() removes it. */
+static char temporary[PATH_MAX + 16];
+
+static void remove_temporary(void)
 {
-	int error = fd < 0 ? errno : 0;
-
-	while (!error && length) {
-		ssize_t done = write(fd, text, length);
-
-		if (done < 0) {
-			error = errno;
-		} else {
-			text += done;
-			length -= (size_t)done;
-		}
-	}
-	if (!error && sync && fsync(fd))
-		error = errno;
-	if (fd >= 0 && close(fd) && !error)
-		error = errno;
-	return error;
+	if (*temporary)
+		unlink(temporary);
 }
 
-static int replace(const char *path, mode_t mode, const char *text,
-		   size_t length)
+static int open_temporary(struct output *output, mode_t mode)
 {
-	char directory[PATH_MAX], temporary[PATH_MAX + 16];
-	sigset_t all, before;
-	int fd, error;
+	char directory[PATH_MAX];
+	sigset_t all;
+	int fd;
 
 	/* A dot file without the suffix, which collectors that watch pass over. */
-	snprintf(directory, sizeof(directory), "%s", path);
+	memcpy(directory, output->target, sizeof(directory));
 	snprintf(temporary, sizeof(temporary), "%s/.ptrtag-XXXXXX",
 		 dirname(directory));
-
 	sigfillset(&all);
-	sigprocmask(SIG_BLOCK, &all, &before);
+	sigprocmask(SIG_BLOCK, &all, &output->signals);
+	require_memory(!atexit(remove_temporary));
 	fd = mkostemp(temporary, O_CLOEXEC);
-	error = write_all(fd, text, length, true);
-	if (!error && (chmod(temporary, mode) || rename(temporary, path)))
-		error = errno;
-	if (error && fd >= 0)
-		unlink(temporary);
-	sigprocmask(SIG_SETMASK, &before, NULL);
-	return error;
+	return fd < 0 || fchmod(fd, mode) ? -1 : fd;
 }
 
-static void save(const char *path, const char *text, size_t length)
+static int open_path(struct output *output, const char *path)
 {
-	char target[PATH_MAX];
 	mode_t mask = umask(0);
 	struct stat status;
-	int error;
 
 	umask(mask);
-	signal(SIGXFSZ, SIG_IGN);
-	if (stat(path, &status))
-		error = replace(path, 0666 & ~mask, text, length);
-	else if (S_ISREG(status.st_mode)) /* through a link, not over it */
-		error = replace(realpath(path, target) ?: path,
-				status.st_mode & 0777, text, length);
-	else /* a pipe or a device must stay what it is */
-		error = write_all(open(path, O_WRONLY | O_CLOEXEC), text,
-				  length, false);
-	if (error)
-		cannot_write(path, error);
+	if (stat(path, &status)) {
+		snprintf(output->target, sizeof(output->target), "%s", path);
+		return errno == ENOENT ? open_temporary(output, 0666 & ~mask) :
+					 -1;
+	}
+	/* A pipe or a device must stay what it is, and so must a link. */
+	if (!S_ISREG(status.st_mode))
+		return open(path, O_WRONLY | O_CLOEXEC);
+	return realpath(path, output->target) ?
+		       open_temporary(output, status.st_mode & 0777) :
+		       -1;
 }
 
 void open_output(struct output *output, const char *path)
 {
+	int fd;
+
 	*output = (struct output){ .stream = stdout, .path = path };
-	if (path)
-		output->stream = open_memstream(&output->text, &output->length);
-	require_memory(output->stream);
+	if (!path)
+		return;
+	fd = open_path(output, path);
+	output->stream = fd < 0 ? NULL : fdopen(fd, "w");
+	if (!output->stream)
+		cannot_write(path, errno);
 }
 
 void close_output(struct output *output)
 {
+	FILE *stream = output->stream;
+
 	if (!output->path)
 		return;
-	require_memory(!ferror(output->stream) && !fclose(output->stream) &&
-		       output->text);
-	save(output->path, output->text, output->length);
-	free(output->text);
+	if (fflush(stream) || ferror(stream) ||
+	    (*temporary && fsync(fileno(stream))) || fclose(stream))
+		cannot_write(output->path, errno);
+	if (!*temporary)
+		return;
+	if (rename(temporary, output->target))
+		cannot_write(output->path, errno);
+	*temporary = '\0';
+	sigprocmask(SIG_SETMASK, &output->signals, NULL);
 }
 
 void drop_half_line(const char *path)

@@ -3,6 +3,8 @@
 #ifndef PTRTAG_CLI_SAVE_H
 #define PTRTAG_CLI_SAVE_H
 
+#include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 
 /* For before a long job, so that a wrong path does not waste it. */
@@ -12,11 +14,11 @@ void require_savable(const char *path);
 struct output {
 	FILE *stream;
 	const char *path;
-	char *text;
-	size_t length;
+	char target[PATH_MAX];
+	sigset_t signals;
 };
 
-/* @path may be NULL. */
+/* One at a time. @path may be NULL. */
 void open_output(struct output *output, const char *path);
 void close_output(struct output *output);
 

@@ -2,7 +2,6 @@
 /* Running the iterators, and merging threads and mappings into processes. */
 #include <bpf/bpf.h>
 #include <ps.skel.h>
-#include <sys/param.h>
 #include <unistd.h>
 
 #include "loading.h"
@@ -15,10 +14,14 @@ static bool iterate(struct bpf_program *program, FILE *sightings,
 	ssize_t length = -1;
 	char buffer[4096];
 
-	/* EAGAIN: the kernel walked a million objects without any output. */
-	while (fd >= 0 && (length = read(fd, buffer, sizeof(buffer))) &&
-	       (length > 0 || errno == EAGAIN))
-		fwrite(buffer, 1, (size_t)MAX(length, 0), sightings);
+	while (fd >= 0 && (length = read(fd, buffer, sizeof(buffer)))) {
+		/* EAGAIN: the kernel walked a million objects without output. */
+		if (length < 0 && errno != EAGAIN)
+			break;
+		/* A memory stream that cannot grow sets no error flag. */
+		if (length > 0 && !fwrite(buffer, (size_t)length, 1, sightings))
+			break;
+	}
 	if (length)
 		explain_failure("walk the processes", problem);
 	if (fd >= 0)
@@ -91,8 +94,7 @@ bool take_census(struct census *census, const struct ptrtag_facts *host,
 	if (!sightings)
 		return complain(problem, "out of memory");
 	ok = gather(sightings, settings, problem);
-	whole = !ferror(sightings);
-	whole &= !fclose(sightings) && bytes;
+	whole = !fclose(sightings) && bytes;
 
 	n = size / sizeof(struct sighting);
 	*census = (struct census){
