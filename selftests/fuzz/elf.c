@@ -23,7 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		  52,
 		  47,
 		  PTRTAG_ACTIVE,
-		  .heap_tag_mask = BITS(59, 56) },
+		  .heap_tag_mask = 0xfULL << 56 },
 		{ .arch = "riscv64", .heap_tag_mask = PTRTAG_MASK_UNKNOWN },
 	};
 	struct problem problem;

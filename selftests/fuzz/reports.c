@@ -3,6 +3,7 @@
 #include "cli/survey/render.h"
 #include "fuzz.h"
 #include "report/choice.h"
+#include "survey/groups.h"
 #include "survey/split.h"
 
 static const struct ptrtag_needs needs = { .tag_bits = 12, .align = 8 };

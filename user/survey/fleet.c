@@ -46,16 +46,16 @@ static int by_facts(const void *a, const void *b)
 		sizeof(struct ptrtag_facts)); // NOLINT(bugprone-suspicious-memory-comparison)
 }
 
-static struct class *class_for(struct fleet *fleet,
-			       const struct ptrtag_facts *facts)
+static struct host_class *class_for(struct fleet *fleet,
+				    const struct ptrtag_facts *facts)
 {
-	struct class **found = tfind(facts, &fleet->class_tree, by_facts),
-		     *class;
+	struct host_class **found = tfind(facts, &fleet->class_tree, by_facts),
+			  *class;
 
 	if (found || fleet->nr_classes == MAX_CLASSES)
 		return found ? *found : NULL;
 	class = or_out_of_memory(malloc(sizeof(*class)));
-	*class = (struct class){ *facts, .first_host = fleet->nr_hosts };
+	*class = (struct host_class){ *facts, .first_host = fleet->nr_hosts };
 	or_out_of_memory(tsearch(class, &fleet->class_tree, by_facts));
 	return fleet->classes[fleet->nr_classes++] = class;
 }
@@ -86,8 +86,8 @@ void fleet_add(struct fleet *fleet, const struct report *report,
 
 static int largest_first(const void *left, const void *right)
 {
-	const struct class *a = *(struct class *const *)left,
-			   *b = *(struct class *const *)right;
+	const struct host_class *a = *(struct host_class *const *)left,
+				*b = *(struct host_class *const *)right;
 
 	if (a->nr_hosts != b->nr_hosts)
 		return a->nr_hosts > b->nr_hosts ? -1 : 1;
@@ -124,7 +124,7 @@ static void find_namesakes(struct fleet *fleet)
 
 void fleet_close(struct fleet *fleet)
 {
-	qsort(fleet->classes, fleet->nr_classes, sizeof(struct class *),
+	qsort(fleet->classes, fleet->nr_classes, sizeof(struct host_class *),
 	      largest_first);
 	for (size_t i = 0; i < fleet->nr_classes; i++)
 		fleet->classes[i]->index = i;

@@ -17,15 +17,14 @@ struct origin {
 struct host {
 	const char *name, *kernel, *time;
 	struct origin origin;
-	struct class *class;
+	struct host_class *class;
 	struct usage usage;
 	uint32_t disputed; /* a bit for each fact */
 	uint32_t namesakes; /* how many reports have this name, this one included */
 	bool module, first_of_name;
 };
 
-struct class
-{
+struct host_class {
 	struct ptrtag_facts facts;
 	size_t index; /* in classes[] */
 	size_t nr_hosts, first_host;
@@ -40,7 +39,7 @@ struct failure {
 struct fleet {
 	struct host *hosts;
 	struct failure *failures;
-	struct class *
+	struct host_class *
 		classes[MAX_CLASSES]; /* the largest first, once it is closed */
 	size_t nr_hosts, nr_failures, nr_classes;
 

@@ -107,7 +107,7 @@ static bool take_step(struct survey *survey, unsigned int tag_bits)
 	step = &survey->steps[survey->nr_steps++];
 	needs.tag_bits = tag_bits;
 	for (size_t i = 0; i < survey->fleet->nr_classes; i++) {
-		const struct class *class = survey->fleet->classes[i];
+		const struct host_class *class = survey->fleet->classes[i];
 		struct finding *finding = &survey->findings[i];
 
 		if (finding->step || finding->safe[tag_bits] >> kind & 1)
@@ -129,7 +129,7 @@ void draw_conclusions(struct survey *survey, const struct binary *binary)
 	survey->findings = or_out_of_memory(
 		calloc(fleet->nr_classes, sizeof(struct finding)));
 	for (size_t i = 0; i < fleet->nr_classes; i++) {
-		const struct class *class = fleet->classes[i];
+		const struct host_class *class = fleet->classes[i];
 		struct finding *finding = &survey->findings[i];
 
 		judge_class(finding, &class->facts, survey->needs);

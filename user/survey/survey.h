@@ -48,7 +48,7 @@ struct survey {
 void draw_conclusions(struct survey *survey, const struct binary *binary);
 
 static inline const struct finding *finding_of(const struct survey *survey,
-					       const struct class *class)
+					       const struct host_class *class)
 {
 	return &survey->findings[class->index];
 }

@@ -8,7 +8,7 @@ bare := -std=gnu11 -O2 -ffreestanding -fno-stack-protector -fno-asynchronous-unw
 $(abi_images): $(wildcard $(abi_source)/*.[ch] user/bench/heaps/*.h) $(O)/obj/compile.stamp
 	@mkdir -p $(@D)
 	@$(CC) -$(@F) $(bare) -fPIC -Wa,-mrelax-relocations=no -c -o $@-pic.o $(abi_source)/pic.c
-	$(call quiet,CC)$(CC) -$(@F) $(bare) -fno-pie -no-pie -nostdlib -static -s -Wl,--no-relax \
+	$(call quiet,CC)$(CC) -$(@F) $(bare) -fno-pie -nostdlib -static -s -Wl,--no-relax \
 		-o $@ $(abi_source)/program.c $(abi_source)/bare.c $@-pic.o
 
 ifeq ($(lib_arch),x86)

@@ -37,7 +37,7 @@ static json_t *group_to_json(const struct survey *survey, enum grouping by,
 }
 
 static json_t *class_to_json(const struct survey *survey,
-			     const struct class *class)
+			     const struct host_class *class)
 {
 	const struct finding *finding = finding_of(survey, class);
 	json_t *facts = json_object();

@@ -48,7 +48,7 @@ static const char *number(const struct ptrtag_facts *facts, enum fact_id id,
 }
 
 static void print_class(FILE *out, const struct survey *survey,
-			const struct class *class)
+			const struct host_class *class)
 {
 	static const char *const suffixes[] = { [PTRTAG_UNKNOWN] = "?",
 						[PTRTAG_DISABLED] = ":off",
