@@ -23,7 +23,9 @@ void fleet_open(struct fleet *fleet)
 	obstack_begin(&fleet->storage, STORAGE_CHUNK);
 }
 
-const char *fleet_keep(struct fleet *fleet, const char *text)
+/* To align a pointer, <obstack.h> adds it to NULL. */
+__attribute__((no_sanitize("pointer-overflow"))) const char *
+fleet_keep(struct fleet *fleet, const char *text)
 {
 	return obstack_copy0(&fleet->storage, text, strlen(text));
 }
