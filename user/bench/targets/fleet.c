@@ -19,7 +19,7 @@ static char jq_program[] =
 	".x32, .tagged_addr_abi, .ia32, .heap_tag_mask] | tojson) as $key "
 	"({}; .[$key] += 1) | [.[]] | sort | reverse";
 
-static void write_fleet(const char *path)
+static void write_fleet(const char *path, int reports)
 {
 	json_t *examples = json_array();
 	FILE *file = fopen(path, "we");
@@ -31,7 +31,7 @@ static void write_fleet(const char *path)
 	for (size_t i = 0; i < names.gl_pathc; i++)
 		json_array_append_new(
 			examples, json_load_file(names.gl_pathv[i], 0, NULL));
-	for (int i = 0; i < REPORTS; i++) {
+	for (int i = 0; i < reports; i++) {
 		json_t *report = json_array_get(
 			examples,
 			next_random(&seed) % json_array_size(examples));
@@ -82,9 +82,43 @@ double measure_survey(void)
 	struct figure figure = { 0 };
 
 	use_all_cpus();
-	write_fleet(fleet);
+	write_fleet(fleet, REPORTS);
 	compare_programs(&figure, "survey", wall_time, ROUNDS, ours, peer);
 	check_classes(peer, result);
 	unlink(fleet);
 	return figure.worst;
+}
+
+static double ns_per_report(int reports)
+{
+	char command[PATH_MAX], fleet[PATH_MAX];
+	char *survey[] = { built(command, "../ptrtag"),
+			   "survey",
+			   built(fleet, "fleet.jsonl"),
+			   "--align",
+			   "8",
+			   NULL };
+	double ns[3], median;
+	struct run run;
+
+	write_fleet(fleet, reports);
+	for_each(sample, ns) {
+		run_program(survey, &run);
+		*sample = run.wall_ns;
+	}
+	unlink(fleet);
+	median = estimate_median(ns, ARRAY_SIZE(ns)).median;
+	fprintf(stderr, "  # %7d reports: %.3f s, %ld KiB\n", reports,
+		median / 1e9, run.peak_kib);
+	return median / reports;
+}
+
+/* 1 is linear. */
+double measure_survey_scale(void)
+{
+	double smaller;
+
+	use_all_cpus();
+	smaller = ns_per_report(REPORTS);
+	return smaller / ns_per_report(10 * REPORTS);
 }

@@ -11,28 +11,32 @@ static const struct target {
 	const char *name;
 	double goal;
 	double (*measure)(void);
+	bool on_request;
 } targets[] = {
-	{ "startup", 5, measure_startup },
-	{ "probe-command", 2, measure_probe_command },
-	{ "specialised", 0.97, measure_specialised },
-	{ "generic", 2, measure_generic },
-	{ "int", 5, measure_int },
-	{ "double", 2, measure_double },
-	{ "pool-alloc", 2, measure_pool_alloc },
-	{ "pool-tree", 2, measure_pool_tree },
-	{ "pool-hash", 2, measure_pool_hash },
-	{ "pool-lookup", 1, measure_pool_lookup },
-	{ "pool-memory", 2.5, measure_pool_memory },
-	{ "count", 3, measure_count },
-	{ "filter", 2, measure_filter },
-	{ "gather", 2, measure_gather },
-	{ "reduce", 3, measure_reduce },
-	{ "stream", 0.85, measure_stream },
-	{ "batch", 3, measure_batch },
-	{ "batch-skewed", 2, measure_batch_skewed },
-	{ "hot-first", 2, measure_hot_first },
-	{ "survey", 3, measure_survey },
-	{ "trace", 0.95, measure_trace },
+	{ "startup", 5, measure_startup, false },
+	{ "probe-command", 2, measure_probe_command, false },
+	{ "specialised", 0.97, measure_specialised, false },
+	{ "generic", 2, measure_generic, false },
+	{ "int", 5, measure_int, false },
+	{ "double", 2, measure_double, false },
+	{ "pool-alloc", 2, measure_pool_alloc, false },
+	{ "pool-tree", 2, measure_pool_tree, false },
+	{ "pool-hash", 2, measure_pool_hash, false },
+	{ "pool-lookup", 1, measure_pool_lookup, false },
+	{ "pool-memory", 2.5, measure_pool_memory, false },
+	{ "count", 3, measure_count, false },
+	{ "filter", 2, measure_filter, false },
+	{ "gather", 2, measure_gather, false },
+	{ "reduce", 3, measure_reduce, false },
+	{ "stream", 0.85, measure_stream, false },
+	{ "batch", 3, measure_batch, false },
+	{ "batch-skewed", 2, measure_batch_skewed, false },
+	{ "hot-first", 2, measure_hot_first, false },
+	{ "survey", 3, measure_survey, false },
+	{ "trace", 0.95, measure_trace, false },
+	{ "inspect", 1, measure_inspect, true },
+	{ "survey-scale", 0.9, measure_survey_scale, true },
+	{ "shared-library", 0, measure_shared_library, true },
 };
 
 const char *programs_directory;
@@ -80,13 +84,16 @@ int main(int argc, char **argv)
 	for_each(target, targets) {
 		double figure;
 
-		if (argc > 2 && !wanted[target - targets])
+		if (argc > 2 ? !wanted[target - targets] : target->on_request)
 			continue;
 		if (!pin_to_cpu(&cpu, &problem))
 			give_up("%s", problem.text);
 		figure = target->measure();
-		printf("%-14s %6.2f  %-5g %s\n", target->name, figure,
-		       target->goal, figure >= target->goal ? "ok" : "short");
+		printf("%-14s %6.2f", target->name, figure);
+		if (target->goal)
+			printf("  %-5g %s", target->goal,
+			       figure >= target->goal ? "ok" : "short");
+		putchar('\n');
 		fflush(stdout);
 	}
 	return 0;

@@ -2,6 +2,7 @@
 /* Timing whole programs against each other. */
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -11,6 +12,7 @@ void run_program(char *const *argv, struct run *run)
 {
 	posix_spawn_file_actions_t actions;
 	int fds[2], status = -1;
+	struct rusage usage = { 0 };
 	uint64_t start;
 	ssize_t length;
 	pid_t child;
@@ -22,8 +24,9 @@ void run_program(char *const *argv, struct run *run)
 	/* The pipe holds the whole output, so it can be read afterwards. */
 	start = monotonic_ns();
 	if (!posix_spawn(&child, argv[0], &actions, NULL, argv, environ))
-		waitpid(child, &status, 0);
+		wait4(child, &status, 0, &usage);
 	run->wall_ns = (double)(monotonic_ns() - start);
+	run->peak_kib = usage.ru_maxrss;
 
 	close(fds[1]);
 	length = read(fds[0], run->output, sizeof(run->output) - 1);

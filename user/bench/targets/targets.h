@@ -33,6 +33,7 @@ struct figure measure_workloads(const char *pattern, const char *except);
 
 struct run {
 	double wall_ns;
+	long peak_kib;
 	char output[1 << 14];
 };
 
@@ -73,5 +74,8 @@ double measure_batch_skewed(void);
 double measure_hot_first(void);
 double measure_survey(void);
 double measure_trace(void);
+double measure_inspect(void);
+double measure_survey_scale(void);
+double measure_shared_library(void);
 
 #endif
