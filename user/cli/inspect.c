@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <inttypes.h>
 #include <locale.h>
+#include <malloc.h>
 #include <sys/param.h>
 
 #include "elf/fit.h"
@@ -8,6 +9,8 @@
 #include "needs.h"
 #include "report/printable.h"
 #include "walk.h"
+
+#define KEPT_HEAP_BYTES (32 << 20)
 
 struct inspection {
 	struct report host;
@@ -140,6 +143,9 @@ static int run(int argc, char **argv)
 		die("name a file or a directory to inspect; see --help");
 	find_host(&all.host, host, true);
 	setlocale(LC_CTYPE, "");
+	/* Each file's tables then reuse the pages of the last one's. */
+	mallopt(M_MMAP_THRESHOLD, KEPT_HEAP_BYTES);
+	mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_BYTES);
 
 	for (int i = optind; i < argc; i++)
 		walk(argv[i], &(struct walker){ visit, fail, false, &all });

@@ -61,7 +61,7 @@ double measure_inspect(void)
 	static char ours[] =
 		"\"$0\" inspect /usr/bin 2>&1 | grep -c '^/usr/bin/dash'";
 	static char peer[] =
-		"find /usr/bin -type f -exec readelf -hlnd {} + 2>&1 | grep -c '^File: /usr/bin/dash'";
+		"find /usr/bin -xtype f -exec readelf -hlnd {} + 2>&1 | grep -c '^File: /usr/bin/dash'";
 	struct figure figure = { 0 };
 	char command[PATH_MAX];
 

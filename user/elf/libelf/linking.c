@@ -21,9 +21,11 @@ static const struct sanitizer {
 	{ MARK_TSAN, "__tsan_init" }, { MARK_UBSAN, "__ubsan_handle_" },
 };
 
+/* @prefix has two bytes or more; they spare most symbols the call. */
 static bool starts_with(const char *text, const char *prefix)
 {
-	return !strncmp(text, prefix, strlen(prefix));
+	return text[0] == prefix[0] && text[1] == prefix[1] &&
+	       !strncmp(text, prefix, strlen(prefix));
 }
 
 /* gcc's runtime is libasan.so, and clang's libclang_rt.asan-ARCH.so. */
