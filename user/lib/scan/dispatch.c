@@ -9,6 +9,9 @@
 #include "path.h"
 
 #define FALLBACK PTRTAG_SET_TAGS
+#define DROP_RUN 512
+/* A place is a bucket's number, with the slot in the top bits, where it wraps. */
+#define ONE_SLOT (UINT32_MAX / PTRTAG_BUCKET_WORDS_ + 1)
 #define SAMPLE 32
 #define HOT_IN_SAMPLE (SAMPLE * 3 / 8)
 #define LEAST_TO_PARTITION 256
@@ -19,9 +22,8 @@ struct dispatcher {
 	struct ptrtag_batch *batch;
 	void *context;
 	size_t nr_tags;
-	uint16_t bucket_of[PTRTAG_SET_TAGS +
-			   1]; /* by tag; the last for the rest */
-	uint32_t filled[PTRTAG_SET_TAGS + 1];
+	uint16_t bucket_of[FALLBACK + 1]; /* by tag; the last for the rest */
+	uint32_t next_place[FALLBACK + 1];
 };
 
 static void run(const struct dispatcher *d, size_t bucket,
@@ -37,8 +39,9 @@ static void run(const struct dispatcher *d, size_t bucket,
 
 static void empty_bucket(struct dispatcher *d, size_t bucket)
 {
-	run(d, bucket, d->batch->buckets[bucket], d->filled[bucket]);
-	d->filled[bucket] = 0;
+	run(d, bucket, d->batch->buckets[bucket],
+	    d->next_place[bucket] / ONE_SLOT);
+	d->next_place[bucket] = (uint32_t)bucket;
 }
 
 PTRTAG_HELPER_ size_t bucket_for(const struct dispatcher *d,
@@ -50,21 +53,37 @@ PTRTAG_HELPER_ size_t bucket_for(const struct dispatcher *d,
 	return d->bucket_of[all_fit || ptrtag_fits_set_(s, w) ? tag : FALLBACK];
 }
 
+/*
+ * Finds every word's place first. Counting and storing in one loop stalls
+ * whenever a tag comes again soon.
+ */
 PTRTAG_HELPER_ void drop_each(struct dispatcher *d, const ptrtag_word *words,
 			      size_t n, bool all_fit)
 {
 	struct ptrtag_batch *batch = d->batch;
 	const struct ptrtag_scheme s = d->s;
+	uint32_t places[DROP_RUN];
 
-#pragma GCC unroll 2
-	for (size_t i = 0; i < n; i++) {
-		size_t bucket = bucket_for(d, s, words[i], all_fit);
-		uint32_t slot = d->filled[bucket];
+	for (size_t run_length; n; n -= run_length, words += run_length) {
+		run_length = MIN(n, DROP_RUN);
+#pragma GCC unroll 4
+		for (size_t i = 0; i < run_length; i++) {
+			uint32_t *next = &d->next_place[bucket_for(
+				d, s, words[i], all_fit)];
 
-		batch->buckets[bucket][slot] = words[i];
-		d->filled[bucket] = ++slot;
-		if (PTRTAG_RARELY_(slot == PTRTAG_BUCKET_WORDS_))
-			empty_bucket(d, bucket);
+			places[i] = *next;
+			*next += ONE_SLOT;
+		}
+#pragma GCC unroll 4
+		for (size_t i = 0; i < run_length; i++) {
+			size_t bucket = (uint16_t)places[i],
+			       slot = places[i] / ONE_SLOT;
+
+			batch->buckets[bucket][slot] = words[i];
+			if (PTRTAG_RARELY_(slot == PTRTAG_BUCKET_WORDS_ - 1))
+				run(d, bucket, batch->buckets[bucket],
+				    slot + 1);
+		}
 	}
 }
 
@@ -121,8 +140,10 @@ void ptrtag_dispatch_(const struct ptrtag_scheme *s, const ptrtag_word *words,
 				{ 0 },
 				{ 0 } };
 
-	for_each(bucket, d.bucket_of)
-		*bucket = FALLBACK;
+	for (uint32_t i = 0; i <= FALLBACK; i++) {
+		d.bucket_of[i] = FALLBACK;
+		d.next_place[i] = i;
+	}
 	for (size_t tag = 0; tag < d.nr_tags; tag++)
 		if (handlers->by_tag[tag])
 			d.bucket_of[tag] = (uint16_t)tag;

@@ -16,6 +16,10 @@ struct scan_path {
 	size_t (*filter)(const struct ptrtag_scheme *s, const void *words,
 			 size_t size, size_t n, const struct ptrtag_tagset *set,
 			 void *out);
+	uint64_t (*sum_field)(const struct ptrtag_scheme *s, const void *words,
+			      size_t size, size_t n,
+			      const struct ptrtag_tagset *set, uintptr_t base,
+			      unsigned int shift);
 	void (*histogram)(const struct ptrtag_scheme *s, const void *words,
 			  size_t size, size_t n, size_t *counts);
 	void (*sum_ints)(const struct ptrtag_scheme *s, const void *words,

@@ -7,7 +7,6 @@
 #define CACHE_LINE 64
 /* Loads that straddle cache lines cost more than a short head, from here up. */
 #define ALIGN_FROM 1024
-#define GATHER_CHUNK 1024
 /* Beyond any cache's share for a core, the output would only evict itself. */
 #define STREAM_FROM (4U << 20)
 
@@ -81,39 +80,21 @@ void ptrtag_histogram_(const struct ptrtag_scheme *s, const void *words,
 	EACH(ptrtag_histogram_each_, words, done, n - done, counts);
 }
 
-PTRTAG_HELPER_ uint64_t sum_found(const void *found, size_t size, size_t n,
-				  uintptr_t base, unsigned int shift)
-{
-	uint64_t total = 0;
-
-#pragma GCC unroll 4
-	for (size_t i = 0; i < n; i++)
-		total += ptrtag_field_(base, shift,
-				       ptrtag_get_(found, size, i).bits);
-	return total;
-}
-
-/* Filtering first and then loading beats both a branch and a hardware gather. */
 uint64_t ptrtag_sum_field_(const struct ptrtag_scheme *s, const void *words,
 			   size_t size, size_t n,
 			   const struct ptrtag_tagset *set, uintptr_t base,
 			   unsigned int shift)
 {
-	size_t head = split_up(words, size, n).head;
-	uint64_t total = 0;
+	struct split split = split_up(words, size, n);
+	size_t done = split.head + split.body;
+	uint64_t total = EACH(ptrtag_sum_field_each_, words, 0, split.head, set,
+			      base, shift);
 
-	for (size_t i = 0, chunk; i < n; i += chunk) {
-		uintptr_t found[GATHER_CHUNK];
-		size_t matches;
-
-		chunk = MIN(n - i, !i && head ? head : GATHER_CHUNK);
-		matches = ptrtag_filter_(s, FROM(words, i), size, chunk, set,
-					 found);
-		total += size == 4 ? sum_found(found, 4, matches, base, shift) :
-				     sum_found(found, sizeof(*found), matches,
-					       base, 0);
-	}
-	return total;
+	if (split.body)
+		total += split.path->sum_field(s, FROM(words, split.head), size,
+					       split.body, set, base, shift);
+	return total + EACH(ptrtag_sum_field_each_, words, done, n - done, set,
+			    base, shift);
 }
 
 struct ptrtag_sum_ ptrtag_sum_ints_(const struct ptrtag_scheme *s,

@@ -71,45 +71,86 @@ LAYER size_t append(void *out, vec v, unsigned int lanes)
 	return (size_t)__builtin_popcount(lanes);
 }
 
+/* Copies the matches among words @i to @end to @buffer, still tagged, and counts them. */
+LAYER size_t collect(const struct ptrtag_scheme *s, const void *words,
+		     size_t size, size_t i, size_t end,
+		     const struct tables *tables, size_t tag, vec *buffer)
+{
+	size_t found = 0;
+
+	for (; i < end && tag < PTRTAG_SET_TAGS; i += BLOCK) {
+		prefetch_block(words, size, i);
+		EACH_VECTOR(j) {
+			vec w = load(words, size, i + j * LANES);
+
+			found += append((uint64_t *)buffer + found, w,
+					lanes_with_tag(*s, w, tag));
+		}
+	}
+	for (; i < end; i += BLOCK) {
+		vec match = (vec)matches(tags_of(s, words, size, i), tables);
+
+		EACH_VECTOR(j)
+			found += append((uint64_t *)buffer + found,
+					load(words, size, i + j * LANES),
+					lanes_with(match, j));
+	}
+	return found;
+}
+
+LAYER void untag_all(struct ptrtag_scheme s, vec *buffer, size_t n, size_t size)
+{
+	const vec by = all((unsigned int)s.ptr_shift % 64);
+
+	for (size_t k = 0; k < n; k += LANES)
+		store(buffer, size, k,
+		      rotate_right(load(buffer, 8, k), by) & s.kept);
+}
+
 /* Through a buffer, so that only matches are untagged, and no store needs a mask. */
 LAYER size_t filter_sized(struct ptrtag_scheme s, const void *words,
 			  size_t size, size_t n,
 			  const struct ptrtag_tagset *set, void *out)
 {
 	const struct tables tables = tables_of(set);
-	const vec by = all((unsigned int)s.ptr_shift % 64);
 	const size_t tag = only_tag(s, set);
 	vec buffer[FILTER_RUN / LANES + 1];
 	size_t total = 0;
 
-	for (size_t i = 0; i < n;) {
-		size_t end = MIN(n, i + FILTER_RUN), found = 0;
+	for (size_t i = 0; i < n; i += FILTER_RUN) {
+		size_t found = collect(&s, words, size, i,
+				       MIN(n, i + FILTER_RUN), &tables, tag,
+				       buffer);
 
-		for (; i < end && tag < PTRTAG_SET_TAGS; i += BLOCK) {
-			prefetch_block(words, size, i);
-			EACH_VECTOR(j) {
-				vec w = load(words, size, i + j * LANES);
-
-				found += append((uint64_t *)buffer + found, w,
-						lanes_with_tag(s, w, tag));
-			}
-		}
-		for (; i < end; i += BLOCK) {
-			vec match = (vec)matches(tags_of(&s, words, size, i),
-						 &tables);
-
-			EACH_VECTOR(j)
-				found +=
-					append((uint64_t *)buffer + found,
-					       load(words, size, i + j * LANES),
-					       lanes_with(match, j));
-		}
-		for (size_t k = 0; k < found; k += LANES)
-			store(buffer, size, k,
-			      rotate_right(load(buffer, 8, k), by) & s.kept);
+		untag_all(s, buffer, found, size);
 		__builtin_memcpy((char *)out + total * size, buffer,
 				 found * size);
 		total += found;
+	}
+	return total;
+}
+
+/* Filtering first and then loading beats both a branch and a hardware gather. */
+LAYER uint64_t sum_field_sized(struct ptrtag_scheme s, const void *words,
+			       size_t size, size_t n,
+			       const struct ptrtag_tagset *set, uintptr_t base,
+			       unsigned int shift)
+{
+	const struct tables tables = tables_of(set);
+	const size_t tag = only_tag(s, set);
+	vec buffer[FILTER_RUN / LANES + 1];
+	uint64_t total = 0;
+
+	for (size_t i = 0; i < n; i += FILTER_RUN) {
+		size_t found = collect(&s, words, size, i,
+				       MIN(n, i + FILTER_RUN), &tables, tag,
+				       buffer);
+
+		untag_all(s, buffer, found, 8);
+#pragma GCC unroll 4
+		for (size_t k = 0; k < found; k++)
+			total += ptrtag_field_(base, size == 4 ? shift : 0,
+					       ptrtag_get_(buffer, 8, k).bits);
 	}
 	return total;
 }
@@ -217,6 +258,14 @@ static TARGET size_t filter(const struct ptrtag_scheme *s, const void *words,
 	return BY_SIZE(filter_sized, *s, words, n, set, out);
 }
 
+static TARGET uint64_t sum_field(const struct ptrtag_scheme *s,
+				 const void *words, size_t size, size_t n,
+				 const struct ptrtag_tagset *set,
+				 uintptr_t base, unsigned int shift)
+{
+	return BY_SIZE(sum_field_sized, *s, words, n, set, base, shift);
+}
+
 static TARGET void histogram(const struct ptrtag_scheme *s, const void *words,
 			     size_t size, size_t n, size_t *counts)
 {
@@ -311,8 +360,8 @@ static TARGET size_t partition(const struct ptrtag_scheme *scheme,
 	return found;
 }
 
-#define VECTOR_PATH(name)                                              \
-	{                                                              \
-		name, BLOCK, count, filter, histogram, sum_ints, pack, \
-			compress, decompress, partition                \
+#define VECTOR_PATH(name)                                                   \
+	{                                                                   \
+		name, BLOCK, count, filter, sum_field, histogram, sum_ints, \
+			pack, compress, decompress, partition               \
 	}
