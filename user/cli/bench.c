@@ -17,7 +17,7 @@
 #define ERASE_LINE "\r\033[K"
 
 struct request {
-	const char *pattern;
+	char *const *patterns; /* ends with NULL */
 	int cpu;
 	size_t rounds; /* 0 for the default */
 	const char *svg;
@@ -48,6 +48,7 @@ static struct request parse(int argc, char **argv)
 		{ "svg", required_argument, NULL, OPTION_SVG },
 		COMMON_OPTIONS
 	};
+	static char *const everything[] = { "", NULL };
 	struct request request = { .cpu = ANY_CPU };
 	int option;
 
@@ -63,17 +64,26 @@ static struct request parse(int argc, char **argv)
 		else
 			request.list = true;
 	}
-	limit_arguments(argc, argv, 1);
-	request.pattern = argv[optind] ?: "";
+	request.patterns = optind < argc ? argv + optind : everything;
 	return request;
 }
 
-static void list(struct cursor cursor)
+/* Goes on to the next of *@patterns when one is used up. */
+static bool next_trial(struct cursor *cursor, char *const **patterns,
+		       struct trial *trial)
+{
+	while (!cursor_next(cursor, trial))
+		if (!*++*patterns || !cursor_start(cursor, **patterns))
+			return false;
+	return true;
+}
+
+static void list(struct cursor cursor, char *const *patterns)
 {
 	json_t *array = json_array();
 	struct trial trial;
 
-	while (cursor_next(&cursor, &trial)) {
+	while (next_trial(&cursor, &patterns, &trial)) {
 		if (json_wanted)
 			json_add(array, json_pack("{ss ss}", "name", trial.name,
 						  "about", trial.about));
@@ -114,6 +124,7 @@ static void measure(struct cursor cursor, struct request request)
 	struct trial *trials = calloc(nr_trials + 1, sizeof(*trials)),
 		     *trial = trials;
 	struct problem problem;
+	char *const *pattern = request.patterns, *const *unserved = pattern;
 	json_t *json = NULL;
 	struct meter meter;
 
@@ -126,11 +137,12 @@ static void measure(struct cursor cursor, struct request request)
 	if (json_wanted)
 		json = start_bench_json(&meter, request.cpu);
 
-	for (; cursor_next(&cursor, trial); trials_done++) {
+	for (; next_trial(&cursor, &pattern, trial); trials_done++) {
 		if (!cursor_prepare(&cursor, trial)) {
 			trial_free(trial);
 			continue;
 		}
+		unserved += unserved == pattern;
 		trial->rounds = request.rounds ?:
 					MAX(trial->items, trial->nodes) >=
 						LARGE_ITEMS ?
@@ -147,8 +159,8 @@ static void measure(struct cursor cursor, struct request request)
 		trial_free(trial++);
 	}
 
-	if (trial == trials)
-		die("no variant matches '%s'", request.pattern);
+	if (*unserved)
+		die("no variant matches '%s'", *unserved);
 	if (json_wanted)
 		print_json(json);
 	if (request.svg)
@@ -158,21 +170,31 @@ static void measure(struct cursor cursor, struct request request)
 	free(trials);
 }
 
+static size_t count_trials(const char *pattern)
+{
+	struct cursor cursor;
+	struct trial trial;
+	size_t n = 0;
+
+	if (cursor_start(&cursor, pattern))
+		while (cursor_next(&cursor, &trial))
+			n++;
+	if (!n)
+		die("no benchmark matches '%s'; see ptrtag bench --list",
+		    pattern);
+	return n;
+}
+
 static int run(int argc, char **argv)
 {
 	struct request request = parse(argc, argv);
-	struct cursor cursor, counter;
-	struct trial trial;
+	struct cursor cursor;
 
-	if (cursor_start(&cursor, request.pattern))
-		for (counter = cursor; cursor_next(&counter, &trial);)
-			nr_trials++;
-	if (!nr_trials)
-		die("no benchmark matches '%s'; see ptrtag bench --list",
-		    request.pattern);
-
+	for (char *const *pattern = request.patterns; *pattern; pattern++)
+		nr_trials += count_trials(*pattern);
+	cursor_start(&cursor, *request.patterns);
 	if (request.list)
-		list(cursor);
+		list(cursor, request.patterns);
 	else
 		measure(cursor, request);
 	return EXIT_YES;
@@ -180,7 +202,7 @@ static int run(int argc, char **argv)
 
 const struct command bench_command = {
 	.name = "bench",
-	.arguments = "[OPTION]... [PATTERN]",
+	.arguments = "[OPTION]... [PATTERN]...",
 	.summary = "Run benchmarks, pinned to one CPU and counted by perf",
 	.help = "PATTERN is GROUP[/WORKLOAD[/VARIANT]] or WORKLOAD. Each part may have\n"
 		"wildcards, or stop at a hyphen. The baseline always runs.\n"

@@ -33,6 +33,7 @@ $(call $(1)_files,$(DATADIR)/bash-completion/completions,user/dist/bash/ptrtag)
 $(call $(1)_files,$(DATADIR)/ptrtag,user/dist/ansible/survey.yml user/dist/prometheus/alerts.yml)
 $(call $(1)_files,$(DATADIR)/ptrtag/fleet,$(wildcard user/examples/fleet/*))
 $(call $(1)_files,$(DATADIR)/doc/ptrtag,$(wildcard docs/*.*) docs/ABI/sysfs-kernel-ptrtag)
+$(call $(1)_files,$(DATADIR)/doc/ptrtag/charts,$(wildcard docs/charts/*))
 $(call $(1)_filled,$(UNITDIR),$(wildcard user/dist/systemd/*))
 endef
 
@@ -50,7 +51,8 @@ take_files = $(if $(V),,@)for name in $(notdir $(2)); do rm -f $(call staged,$(1
 take_links = $(take_files)
 take_filled = $(take_files)
 own_directories = $(call staged,$(INCLUDEDIR)/ptrtag) $(call staged,$(LIBDIR)/cmake/ptrtag) \
-	$(call staged,$(DATADIR)/ptrtag/fleet) $(call staged,$(DATADIR)/ptrtag) $(call staged,$(DATADIR)/doc/ptrtag)
+	$(call staged,$(DATADIR)/ptrtag/fleet) $(call staged,$(DATADIR)/ptrtag) \
+	$(call staged,$(DATADIR)/doc/ptrtag/charts) $(call staged,$(DATADIR)/doc/ptrtag)
 
 require_absolute = $(foreach name,PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR MANDIR UNITDIR,\
 	$(if $(filter /%,$(firstword $($(name)) /)),,$(error $(name) must be an absolute path, not '$($(name))')))
