@@ -71,6 +71,17 @@ TEST(json_is_google_benchmark_s_with_every_safe_scheme)
 	}
 }
 
+TEST(takes_several_patterns_and_names_one_that_matches_nothing)
+{
+	EXPECT_TRUE(contains(RUN(.arguments = QUICKEST " int/xor-10k").out,
+			     "int/xor-10k:"));
+	EXPECT_TRUE(is_refusal(RUN(.arguments = QUICKEST " nothing"),
+			       "no benchmark matches 'nothing'"));
+	EXPECT_TRUE(
+		contains(RUN(.arguments = QUICKEST " int/xor-10k/nothing").err,
+			 "no variant matches 'int/xor-10k/nothing'"));
+}
+
 TEST(stays_within_the_allowed_cpus)
 {
 	int cpu = sched_getcpu();

@@ -136,7 +136,7 @@ static int run(int argc, char **argv)
 		else
 			take_once(&path, "--host");
 	}
-	limit_arguments(argc, argv, 0);
+	refuse_arguments(argc, argv);
 
 	find_host(&report, path, false);
 	if (!make_choice(&choice, &report.found.facts, &needs))

@@ -52,7 +52,7 @@ int next_option_of(int argc, char **argv, const char *letters,
 		   const struct option *options);
 
 /* Exits if more than @most arguments follow the options. */
-void limit_arguments(int argc, char **argv, int most);
+void refuse_arguments(int argc, char **argv);
 
 /* Keeps optarg, and exits if the option was given before. */
 void take_once(const char **value, const char *option);

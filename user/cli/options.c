@@ -49,11 +49,10 @@ int next_option_of(int argc, char **argv, const char *letters,
 	}
 }
 
-void limit_arguments(int argc, char **argv, int most)
+void refuse_arguments(int argc, char **argv)
 {
-	if (argc - optind > most)
-		die("unexpected argument '%s'; see --help",
-		    argv[optind + most]);
+	if (optind < argc)
+		die("unexpected argument '%s'; see --help", argv[optind]);
 }
 
 void take_once(const char **value, const char *option)

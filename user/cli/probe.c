@@ -125,7 +125,7 @@ static int run(int argc, char **argv)
 		else
 			usage = true;
 	}
-	limit_arguments(argc, argv, 0);
+	refuse_arguments(argc, argv);
 	format = find_format(format_name);
 
 	report_this_host(&report, true);

@@ -56,7 +56,7 @@ static int run(int argc, char **argv)
 	struct census census;
 
 	next_option(argc, argv, options);
-	limit_arguments(argc, argv, 0);
+	refuse_arguments(argc, argv);
 	report_this_host(&report, false);
 	if (!take_census(&census, &report.found.facts, &problem))
 		die("%s", problem.text);
