@@ -133,6 +133,7 @@ TEST(a_bad_report_is_named_and_costs_no_other)
 		{ REPORT("\"host\": \"db\", \"unreachable\": \"timed out\""),
 		  "-:2: db could not be reached: timed out" },
 		{ REPORT("\"user_bits_max\": 99"), "-:2: user_bits_max is 99" },
+		{ REPORT("\"tbi\": \"ACTIVE\""), "-:2: tbi is \"ACTIVE\"" },
 		{ "ssh: connect to host db: timed out\n",
 		  "-:2: not valid JSON" },
 		{ "[WARNING]: no inventory\n", "-:2: not valid JSON" },

@@ -51,7 +51,7 @@ int next_option(int argc, char **argv, const struct option *options);
 int next_option_of(int argc, char **argv, const char *letters,
 		   const struct option *options);
 
-/* Exits if more than @most arguments follow the options. */
+/* Exits if anything follows the options. */
 void refuse_arguments(int argc, char **argv);
 
 /* Keeps optarg, and exits if the option was given before. */

@@ -33,6 +33,7 @@ static bool read_fact(struct ptrtag_facts *facts, enum fact_id id,
 		      const json_t *value, struct problem *problem)
 {
 	const struct fact *fact = &ptrtag_fact_table[id];
+	json_free_t release; /* the survey gives jansson its own allocator */
 	char *spelling;
 
 	if (parse_fact(facts, id, value))
@@ -40,7 +41,9 @@ static bool read_fact(struct ptrtag_facts *facts, enum fact_id id,
 	spelling = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
 	complain(problem, "%s is %.40s, and must be %s", fact->name,
 		 spelling ?: "wrong", expected[fact->type]);
-	free(spelling);
+	json_get_alloc_funcs(NULL, &release);
+	if (spelling)
+		release(spelling);
 	return false;
 }
 

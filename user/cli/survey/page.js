@@ -86,7 +86,7 @@ function showCharts() {
 }
 
 function showClasses() {
-	fillTable("limits", ["Without", "Tag bits", "Scheme", "Classes", "Because"], survey.limits.map((step, i) => [
+	fillTable("limits", ["Without", "Most tag bits", "Scheme for your needs", "Classes", "Because"], survey.limits.map((step, i) => [
 		(i ? "another " : "") + counted(step.hosts, "host"), step.max_tag_bits, step.scheme ?? "none", step.classes.join(", "),
 		[...new Set(step.classes.map(n => survey.classes[n - 1].limit).map(why => `${why.scheme} ${why.reason}`))].join("; ")]));
 	byId("limits").closest("section").hidden = !survey.limits.length;
