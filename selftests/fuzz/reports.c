@@ -4,7 +4,7 @@
 #include "fuzz.h"
 #include "report/choice.h"
 #include "survey/groups.h"
-#include "survey/split.h"
+#include "survey/intake.h"
 
 static const struct ptrtag_needs needs = { .tag_bits = 12, .align = 8 };
 
@@ -30,23 +30,17 @@ static void check_report(const struct report *report)
 	free(text);
 }
 
-static void add_piece(const char *text, size_t length, size_t line, void *fleet)
+static void read_fleet(struct fleet *fleet, int fd)
 {
-	struct problem problem;
-	struct report report = { 0 };
+	struct intake *intake;
+	char path[32];
 
-	if (report_parse(&report, text, length, line, &problem)) {
-		check_report(&report);
-		fleet_add(fleet, &report, (struct origin){ "input", line });
-	} else {
-		fleet_fail(fleet, (struct origin){ "input", line }, report.host,
-			   problem.text);
-	}
-}
-
-static void add_failure(const char *why, size_t line, void *fleet)
-{
-	fleet_fail(fleet, (struct origin){ "input", line }, "", why);
+	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
+	fleet_open(fleet);
+	intake = intake_start(fleet);
+	intake_file(intake, path);
+	intake_finish(intake);
+	fleet_close(fleet);
 }
 
 static void check_form(render_fn *render, const struct survey *survey)
@@ -73,11 +67,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (report_parse(&report, (const char *)data, size, 0, &problem))
 		check_report(&report);
 
-	fleet_open(&fleet);
-	split_reports(as_file(data, size),
-		      &(struct splitter_output){ add_piece, add_failure,
-						 &fleet });
-	fleet_close(&fleet);
+	read_fleet(&fleet, as_file(data, size));
 	assert(fleet.nr_hosts || fleet.nr_failures);
 	if (fleet.nr_hosts) {
 		draw_conclusions(&survey, NULL);
