@@ -38,7 +38,7 @@ endef
 $(foreach source,$(test_sources),$(eval $(call test_program,$(source),$(call test_name,$(source)))))
 $(foreach helper,$(helpers),$(eval $(call test_program,selftests/helpers/$(notdir $(helper)).c,$(helper))))
 
-failing := $(addprefix $(O)/selftests/,ptrtag-failing faults-library)
+failing := $(addprefix $(O)/selftests/,ptrtag-failing faults-detection faults-pool)
 $(failing): private wrapping := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
 $(eval $(call test_program,$(cli_objects:$(O)/obj/%.o=%.c),$(O)/selftests/ptrtag-failing))
 

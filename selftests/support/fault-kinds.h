@@ -8,6 +8,9 @@
 #include "faults.h"
 
 /* clang-format off */
+/* In a child, whose status then names the line. */
+#define REQUIRE(condition) ((condition) ? (void)0 : _exit(__LINE__))
+
 FIXTURE(failing) { char unused; };
 FIXTURE_VARIANT(failing) { enum fault_kind kind; };
 FIXTURE_VARIANT_ADD(failing, allocation) { FAULT_ALLOCATION };
