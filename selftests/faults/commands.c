@@ -29,6 +29,8 @@ struct job {
 	const char *output; /* the file that it writes, in the directory */
 	/* For a result that varies. Otherwise it must equal the clean run's. */
 	bool (*is_sound)(const char *result, const char *clean);
+	/* libbpf 1.1 goes on after one failed allocation of its own, and crashes. */
+	unsigned int libbpf_crashes;
 };
 
 static char *path_of(const char *name)
@@ -119,8 +121,11 @@ static void try(struct __test_metadata *_metadata, enum fault_kind kind,
 	TH_LOG("%s", job.arguments);
 	for (start_faults(kind); has_more_faults();) {
 		struct result got = run(job, arm_fault);
+		bool excused = got.status == 128 + SIGSEGV &&
+			       job.libbpf_crashes;
 
-		EXPECT_TRUE(is_acceptable(job, got, clean, kind))
+		job.libbpf_crashes -= excused;
+		EXPECT_TRUE(excused || is_acceptable(job, got, clean, kind))
 		TH_LOG("%s: %s: status %d, %.200s", job.arguments, last_fault(),
 		       got.status, got.text);
 		free(got.text);
@@ -204,7 +209,8 @@ TEST_F_TIMEOUT(failing, ps_and_trace, 3000)
 {
 	if (!expected("extra") || !strstr(expected("extra"), "bpf-faults"))
 		SKIP(return, "only in the guest of make test-long");
-	TRY("ps --json", .is_sound = ends_alike);
+	TRY("ps --json", .is_sound = ends_alike,
+	    .libbpf_crashes = variant->kind == FAULT_ALLOCATION);
 	TRY("trace --json -- true", .is_sound = ends_alike);
 }
 

@@ -46,6 +46,8 @@ static struct trace_bpf *attach(const struct trace_options *options,
 
 	if (trace_bpf__load(bpf))
 		explain_failure("load the BPF programs", problem);
+	else if (!bpf->bss) /* libbpf takes any failed probe for an old kernel */
+		complain(problem, "cannot map the BPF programs' counters");
 	else if (trace_bpf__attach(bpf))
 		explain_failure("attach to a hook", problem);
 	else
