@@ -26,7 +26,8 @@ inside() {
 	unshare --mount --pid --fork --kill-child --root="$root" --mount-proc \
 		env -i HOME=/root PATH=/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive \
 		${http_proxy:+"http_proxy=$http_proxy"} \
-		bash -eo pipefail -c "mount -t sysfs -o ro sysfs /sys; $1"
+		bash -eo pipefail -c "mount -t sysfs -o ro sysfs /sys; mount -t tmpfs tmpfs /dev/shm
+			mount -t devpts -o newinstance,ptmxmode=666 devpts /dev/pts; $1"
 }
 
 # With a clone of the last commit in /ptrtag.
