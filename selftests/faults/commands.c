@@ -107,6 +107,9 @@ static bool is_acceptable(struct job job, struct result got,
 	/* 127: it could not be started. */
 	if (got.status == 127)
 		return untouched;
+	/* 126: nor could the command to trace. */
+	if (got.status == 126)
+		return got.explained && strstr(job.arguments, " -- ");
 	if (got.status == 2 && got.explained)
 		return untouched || whole || strstr(job.arguments, "survey");
 	return got.status == clean.status && whole;
