@@ -24,7 +24,7 @@ start_tap_as_root() {
 # inside COMMAND: the mounts and the processes end with it.
 inside() {
 	unshare --mount --pid --fork --kill-child --root="$root" --mount-proc \
-		env -i HOME=/root PATH=/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive \
+		env -i HOME=/root PATH=/usr/local/bin:/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive \
 		${http_proxy:+"http_proxy=$http_proxy"} \
 		bash -eo pipefail -c "mount -t sysfs -o ro sysfs /sys; mount -t tmpfs tmpfs /dev/shm
 			mount -t devpts -o newinstance,ptmxmode=666 devpts /dev/pts; $1"

@@ -39,19 +39,24 @@ mirror() {
 	apt-get indextargets --format '$(REPO_URI)' "Label: $1" | sed -n 1p
 }
 
+# Linux 6.12 is only there. A minimal machine lists none, so look beside the main one.
+security_mirror() {
+	mirror Debian-Security | grep . || mirror Debian | sed 's,/*$,-security,'
+}
+
 # open_archive SUITE ARCH [with-sources]
 open_archive() {
 	local state=$scratch/apt main security
 	local options="[arch=amd64,$2 signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]"
 
 	command -v apt-get >/dev/null || die "fetching Debian's packages needs apt"
-	main=$(mirror Debian) security=$(mirror Debian-Security)
+	main=$(mirror Debian) security=$(security_mirror)
 	[[ $main ]] || die "apt knows no Debian mirror: run apt-get update"
 	mkdir -p "$state"/{lists/partial,archives/partial,none}
 	{
 		echo "deb $options $main $1 main"
 		[[ ! ${3:-} ]] || echo "deb-src $options $main $1 main"
-		[[ $1 == sid || ! $security ]] || echo "deb $options $security $1-security main"
+		[[ $1 == sid ]] || echo "deb $options $security $1-security main"
 	} >"$state/sources.list"
 	cat >"$state/conf" <<-CONF
 		Dir::State::Lists "$state/lists"; Dir::State::status "/dev/null";
