@@ -212,6 +212,7 @@ TEST_F_TIMEOUT(failing, ps_and_trace, 3000)
 {
 	if (!expected("extra") || !strstr(expected("extra"), "bpf-faults"))
 		SKIP(return, "only in the guest of make test-long");
+	spare_close = true; /* trace waits for a socket to close */
 	TRY("ps --json", .is_sound = ends_alike,
 	    .libbpf_crashes = variant->kind == FAULT_ALLOCATION);
 	TRY("trace --json -- true", .is_sound = ends_alike);

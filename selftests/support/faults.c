@@ -25,6 +25,7 @@
 
 static struct faults *shared;
 static int shared_fd;
+bool spare_close;
 
 static struct faults *map_faults(int fd)
 {
@@ -78,7 +79,7 @@ static bool is_infallible(int number)
 	for_each(each, numbers)
 		if (*each == number)
 			return true;
-	return false;
+	return spare_close && number == SYS_close;
 }
 
 static void answer_call(int listener)

@@ -45,4 +45,7 @@ void arm_fault(void);
 struct faults *armed_faults(void);
 bool should_fail(struct faults *faults, uint64_t place);
 
+/* A real close() frees the descriptor even when it fails; one that we refuse does not. */
+extern bool spare_close;
+
 #endif

@@ -67,8 +67,10 @@ static bool start_command(struct subject *subject, struct tracer *tracer,
 	followed = pidfd < 0 ? complain(problem, "cannot start %s: %s",
 					command[0], strerror(errno)) :
 			       tracer_follow(tracer, pidfd, problem);
-	if (followed && send(ends[0], "", 1, MSG_NOSIGNAL) == 1 &&
-	    recv(ends[0], &error, sizeof(error), 0) > 0) {
+	if (followed && (send(ends[0], "", 1, MSG_NOSIGNAL) < 0 ||
+			 recv(ends[0], &error, sizeof(error), 0) < 0))
+		error = errno;
+	if (error) {
 		subject->status = error == ENOENT ? NOT_FOUND : CANNOT_EXECUTE;
 		complain(problem, "cannot run %s: %s", command[0],
 			 strerror(error));
