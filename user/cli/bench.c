@@ -68,22 +68,37 @@ static struct request parse(int argc, char **argv)
 	return request;
 }
 
-/* Goes on to the next of *@patterns when one is used up. */
-static bool next_trial(struct cursor *cursor, char *const **patterns,
-		       struct trial *trial)
+/* A walk through the trials of several patterns, which are known to be valid. */
+struct selection {
+	char *const *pattern;
+	struct cursor cursor;
+};
+
+static struct selection select_trials(char *const *patterns)
 {
-	while (!cursor_next(cursor, trial))
-		if (!*++*patterns || !cursor_start(cursor, **patterns))
+	struct selection selection = { .pattern = patterns };
+
+	cursor_start(&selection.cursor, *patterns);
+	return selection;
+}
+
+static bool next_trial(struct selection *selection, struct trial *trial)
+{
+	while (!cursor_next(&selection->cursor, trial)) {
+		if (!selection->pattern[1])
 			return false;
+		*selection = select_trials(selection->pattern + 1);
+	}
 	return true;
 }
 
-static void list(struct cursor cursor, char *const *patterns)
+static void list(char *const *patterns)
 {
+	struct selection selection = select_trials(patterns);
 	json_t *array = json_array();
 	struct trial trial;
 
-	while (next_trial(&cursor, &patterns, &trial)) {
+	while (next_trial(&selection, &trial)) {
 		if (json_wanted)
 			json_add(array, json_pack("{ss ss}", "name", trial.name,
 						  "about", trial.about));
@@ -118,13 +133,15 @@ static void save_chart(const char *path, const struct trial *trials, size_t n,
 	close_output(&output);
 }
 
-static void measure(struct cursor cursor, struct request request)
+static void measure(struct request request)
 {
 	/* One more, for the call that finds no next trial. */
 	struct trial *trials = calloc(nr_trials + 1, sizeof(*trials)),
 		     *trial = trials;
 	struct problem problem;
-	char *const *pattern = request.patterns, *const *unserved = pattern;
+	struct selection selection = select_trials(request.patterns);
+	char *const *unserved =
+		request.patterns; /* the first with no variant yet */
 	json_t *json = NULL;
 	struct meter meter;
 
@@ -137,12 +154,13 @@ static void measure(struct cursor cursor, struct request request)
 	if (json_wanted)
 		json = start_bench_json(&meter, request.cpu);
 
-	for (; next_trial(&cursor, &pattern, trial); trials_done++) {
-		if (!cursor_prepare(&cursor, trial)) {
+	for (; next_trial(&selection, trial); trials_done++) {
+		if (!cursor_prepare(&selection.cursor, trial)) {
 			trial_free(trial);
 			continue;
 		}
-		unserved += unserved == pattern;
+		if (unserved == selection.pattern)
+			unserved++;
 		trial->rounds = request.rounds ?:
 					MAX(trial->items, trial->nodes) >=
 						LARGE_ITEMS ?
@@ -188,15 +206,13 @@ static size_t count_trials(const char *pattern)
 static int run(int argc, char **argv)
 {
 	struct request request = parse(argc, argv);
-	struct cursor cursor;
 
 	for (char *const *pattern = request.patterns; *pattern; pattern++)
 		nr_trials += count_trials(*pattern);
-	cursor_start(&cursor, *request.patterns);
 	if (request.list)
-		list(cursor, request.patterns);
+		list(request.patterns);
 	else
-		measure(cursor, request);
+		measure(request);
 	return EXIT_YES;
 }
 
