@@ -34,6 +34,7 @@ PTRTAG_SYSFS_FACT(x32, state, "x86-64 with 32-bit pointers")
 PTRTAG_FACT(tagged_addr_abi, state, "system calls take tagged pointers")
 PTRTAG_FACT(ia32, state, "32-bit x86 programs")
 PTRTAG_FACT(heap_tag_mask, mask, "bits that an allocator may tag")
+PTRTAG_FACT(heap_tags_in_use, mask, "those that it is known to tag")
 
 /* identifier, word; unknown is zero, so a fact that nobody sets is unknown */
 PTRTAG_STATE(PTRTAG_UNKNOWN, "unknown")

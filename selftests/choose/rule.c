@@ -224,6 +224,35 @@ TEST(a_pool_is_a_platform_of_its_own)
 						    .scanner_safe = true)));
 }
 
+TEST(a_pool_must_fit_its_host)
+{
+	const struct ptrtag_facts *only_max = PLATFORM(64, 56, 0, 0, 0);
+
+#define POOL(bits) NEEDS(.tag_bits = 3, .align = 8, .pool_bits = (bits))
+	EXPECT_STREQ("user_bits_default",
+		     obstacle(SV39, POOL(43), PTRTAG_LOW_BITS));
+	EXPECT_STREQ("none", chosen(SV39, POOL(38)));
+	EXPECT_STREQ("low-bits", chosen(SV39, POOL(37)));
+	EXPECT_STREQ("none", chosen(X86_5LEVEL, POOL(47)));
+	EXPECT_STREQ("none", chosen(only_max, POOL(47)));
+	EXPECT_STREQ("low-bits", chosen(only_max, POOL(46)));
+	EXPECT_STREQ("none", chosen(X32, POOL(43)));
+	EXPECT_STREQ("user_bits_max",
+		     obstacle(NOTHING_KNOWN, POOL(32), PTRTAG_LOW_BITS));
+}
+
+TEST(a_promise_is_not_believed_where_every_heap_is_tagged)
+{
+	const struct ptrtag_needs *needs =
+		NEEDS(.tag_bits = 8, .untagged_heap = true);
+	struct ptrtag_facts facts = *ANDROID_39;
+
+	facts.heap_tags_in_use = TOP_BYTE;
+	EXPECT_STREQ("mid-bits", chosen(&facts, needs));
+	EXPECT_STREQ("heap_tags_in_use",
+		     obstacle(&facts, needs, PTRTAG_HIGH_BYTE));
+}
+
 TEST(bad_needs_are_errors)
 {
 	const struct ptrtag_needs bad[] = {

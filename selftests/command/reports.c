@@ -48,6 +48,18 @@ TEST(mte_takes_its_bits_even_if_the_mask_forgets_them)
 					       ", \"mte\": \"available\"")));
 }
 
+TEST(a_released_android_report_keeps_its_top_byte_against_a_promise)
+{
+#define WITH_PROMISE(members)                                          \
+	text_at(json_of(RUN(.arguments = CHOOSE " --untagged-heap",    \
+			    .input = REPORT(WIDTHS(39, 39) members))), \
+		"max_tag_bits")
+#define TOP_BYTE_HEAP ", \"heap_tag_mask\": \"0xff00000000000000\""
+	EXPECT_STREQ("17", WITH_PROMISE(TOP_BYTE_HEAP));
+	EXPECT_STREQ("28", WITH_PROMISE(TOP_BYTE_HEAP
+					", \"heap_tags_in_use\": \"0x0\""));
+}
+
 TEST(a_bad_report_gets_one_line_that_names_the_cause)
 {
 	const struct {

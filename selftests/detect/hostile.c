@@ -98,12 +98,21 @@ TEST_F(hindered, never_under_reports)
 	}
 }
 
+/* For 8-aligned pointers. Beside MTE: 4 above it and 3 low, or those below it. */
+static int most_tag_bits(const void *highest)
+{
+	int width = (int)width_of(highest);
+
+	if (feature_works("mte"))
+		return 56 - width > 7 ? 56 - width : 7;
+	return (int)PTRTAG_WORD_BITS + 3 - width;
+}
+
 #if __SIZEOF_POINTER__ == 8
 
 TEST(without_mmap_the_module_serves_or_the_choice_is_conservative)
 {
-	int bits = module_is_loaded() ? 64 + 3 - (int)width_of(highest_page()) :
-					3;
+	int bits = module_is_loaded() ? most_tag_bits(highest_page()) : 3;
 	static uint64_t object;
 
 	fail_call(NR_MMAP, EPERM);
@@ -115,11 +124,11 @@ TEST(without_mmap_the_module_serves_or_the_choice_is_conservative)
 TEST(needs_neither_proc_nor_sys)
 {
 	void *high = highest_page();
+	int bits = most_tag_bits(high);
 
 	if (!hide_directory("/sys") || !hide_directory("/proc"))
 		SKIP(return, "no privilege to make a mount namespace");
-	EXPECT_EQ(PTRTAG_WORD_BITS + 3 - width_of(high),
-		  widest_tag_that_round_trips(high));
+	EXPECT_EQ(bits, widest_tag_that_round_trips(high));
 }
 
 TEST_HARNESS_MAIN

@@ -29,7 +29,8 @@ enum quirk {
 	HIGH_RANGE_TAKEN = 2,
 	NO_ROOM = 4, /* RLIMIT_AS */
 	NO_MINCORE = 8,
-	ALL_QUIRKS = 15,
+	HINTS_IGNORED = 16, /* as some emulators and sandboxes do */
+	ALL_QUIRKS = 31,
 };
 
 static const struct machine *machine;
@@ -70,7 +71,8 @@ long ptrtag_os_reserve(uintptr_t addr, size_t len, bool no_replace)
 	if (quirks & NO_ROOM)
 		return -ENOMEM;
 	live_mappings++;
-	if (addr && in_range && !overlaps(addr, len))
+	if (addr && in_range && !overlaps(addr, len) &&
+	    (no_replace || !(quirks & HINTS_IGNORED)))
 		return (long)addr;
 	return (long)(BIT(machine->window) - BIT(machine->window - 2));
 }

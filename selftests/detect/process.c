@@ -228,7 +228,7 @@ static uint64_t heap_tag_mask(void)
 TEST(bits_that_someone_else_opened_are_taken)
 {
 	/* Also when that happens after a first detection. */
-	ASSERT_EQ(0, heap_tag_mask());
+	ASSERT_EQ(feature_works("mte") ? MTE_TAG_BITS : 0, heap_tag_mask());
 	if (!opt_in_to_tags())
 		SKIP(return,
 			   "this host has no LAM, tagged-address ABI or pointer masking");
@@ -257,24 +257,77 @@ TEST(opened_bits_stay_taken_when_a_filter_hides_them)
 
 #endif
 
-#ifdef __aarch64__
+#if defined(__riscv) && __riscv_xlen == 64
 
-static void *opt_in_and_detect(void *unused)
+/* What the manual says of the promise there. */
+TEST(a_full_window_spills_upward_and_packing_then_fails)
 {
-	opt_in_to_mte();
-	heap_tag_mask();
-	return unused;
+	unsigned int window = true_default_bits();
+	struct ptrtag_scheme s;
+	ptrtag_word w;
+	void *p;
+
+	if (width_of(highest_page()) == window)
+		SKIP(return, "this host has no addresses above the window");
+	ASSERT_EQ(0, ptrtag_select(NEEDS(.tag_bits = 64 - window,
+					 .addresses = PTRTAG_ADDRESSES_DEFAULT),
+				   &s));
+	do
+		p = mmap(NULL, BIT(window - 2), PROT_NONE,
+			 MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	while (width_of(p) <= window);
+	ASSERT_NE(MAP_FAILED, p);
+	EXPECT_FALSE(ptrtag_pack(s, p, 0, &w));
 }
 
-TEST(an_mte_mode_in_any_thread_takes_bits_59_to_56)
+#endif
+
+#ifdef __aarch64__
+
+static void *allocate_with_a_tag(void *object)
 {
+	return opt_in_to_mte() ? (void *)((uintptr_t)object | 10UL << 56) :
+				 NULL;
+}
+
+TEST(a_scheme_holds_the_tags_of_a_worker_that_starts_later)
+{
+	static uint64_t object;
+	struct ptrtag_scheme s;
 	pthread_t thread;
+	ptrtag_word w;
+	void *tagged;
 
 	if (!feature_works("mte"))
 		SKIP(return, "this host has no MTE");
-	ASSERT_EQ(0, pthread_create(&thread, NULL, opt_in_and_detect, NULL));
-	pthread_join(thread, NULL);
-	EXPECT_EQ(MTE_TAG_BITS, heap_tag_mask());
+	ASSERT_EQ(0, ptrtag_select(NEEDS(.tag_bits = 7, .align = 8), &s));
+	ASSERT_EQ(0,
+		  pthread_create(&thread, NULL, allocate_with_a_tag, &object));
+	pthread_join(thread, &tagged);
+	ASSERT_NE(NULL, tagged);
+	EXPECT_TRUE(ptrtag_pack(s, tagged, 127, &w));
+}
+
+TEST(a_promise_frees_mte_s_bits_until_checks_are_on)
+{
+	const struct ptrtag_needs *needs =
+		NEEDS(.tag_bits = 8, .untagged_heap = true);
+
+	if (!feature_works("mte"))
+		SKIP(return, "this host has no MTE");
+	EXPECT_EQ(-ERANGE,
+		  ptrtag_verify(PTRTAG_HIGH_BYTE, NEEDS(.tag_bits = 8)));
+	EXPECT_EQ(0, ptrtag_verify(PTRTAG_HIGH_BYTE, needs));
+	ASSERT_TRUE(opt_in_to_mte());
+	EXPECT_EQ(-ERANGE, ptrtag_verify(PTRTAG_HIGH_BYTE, needs));
+}
+
+TEST(an_mte_mode_does_not_hide_a_top_byte_allocator)
+{
+	if (!feature_works("mte"))
+		SKIP(return, "this host has no MTE");
+	ASSERT_TRUE(opt_in_to_mte());
+	EXPECT_EQ(TOP_BYTE, heap_tag_mask());
 }
 
 #endif

@@ -9,7 +9,10 @@
 #include "support/spawn.h"
 #include "support/truth.h"
 
-#define NEEDED NEEDS(.tag_bits = 4, .align = 8, .hardware_untag = true)
+/* Where MTE is on offer, the top byte takes a promise. */
+#define NEEDED                                                   \
+	NEEDS(.tag_bits = 4, .align = 8, .hardware_untag = true, \
+	      .untagged_heap = feature_works("mte"))
 
 static bool is_on_offer(void)
 {
@@ -130,7 +133,9 @@ TEST_F(offered, bits_that_an_allocator_opened_stay_its_own)
 
 	ASSERT_TRUE(opt_in_to_tags());
 	EXPECT_EQ(0, ptrtag_enable_untagging(4, &self->result));
-	EXPECT_EQ(-ERANGE, ptrtag_select(NEEDED, &s));
+	EXPECT_EQ(-ERANGE, ptrtag_select(NEEDS(.tag_bits = 4, .align = 8,
+					       .hardware_untag = true),
+					 &s));
 }
 
 #endif

@@ -48,10 +48,14 @@ int main(int argc, char **argv)
 			 "user_bits_max\n");
 	ksft_test_result(is_right(facts.user_bits_default, window, rounded),
 			 "user_bits_default\n");
-	ksft_test_result(strcmp(mode, "tagged") ?
-				 !tags && !facts.heap_tag_mask :
-				 tags && tags == facts.heap_tag_mask,
-			 "heap_tag_mask\n");
+	ksft_test_result(
+		strcmp(mode, "tagged") ?
+			!tags && facts.heap_tag_mask ==
+					 (facts.mte == PTRTAG_AVAILABLE ?
+						  0xfULL << 56 :
+						  0) :
+			tags && tags == facts.heap_tag_mask,
+		"heap_tag_mask\n");
 	ksft_test_result(widest_tag_that_round_trips(high) >= 3,
 			 "real pointers survive\n");
 	ksft_finished();

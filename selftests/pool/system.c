@@ -305,7 +305,24 @@ TEST_F(layout, stores_and_loads_real_objects)
 		 "choose --pool-bits %u --align %u --tag-bits %u",
 		 variant->space_bits, variant->granularity, variant->free_bits);
 	EXPECT_TRUE(contains(RUN(.arguments = arguments).out,
-			     "offset  tttttttt tttttttt"));
+			     variant->space_bits < true_default_bits() ?
+				     "offset  tttttttt tttttttt" :
+				     "needs room for a pool"));
+}
+
+TEST(the_largest_pool_that_is_called_safe_can_be_made)
+{
+	struct ptrtag_needs needs = { .pool_bits = 63 };
+	struct ptrtag_facts facts;
+	struct ptrtag_scheme s;
+
+	ptrtag_detect(&facts);
+	while (ptrtag_choose(&facts, &needs, &s))
+		needs.pool_bits--;
+	EXPECT_EQ(true_default_bits() - 1, needs.pool_bits);
+	EXPECT_EQ(0,
+		  ptrtag_pool_init(&pool, OPTIONS(.size = BIT(needs.pool_bits),
+						  .wide = true)));
 }
 
 #endif

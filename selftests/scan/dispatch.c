@@ -94,6 +94,22 @@ static void fill(struct ptrtag_scheme s, ptrtag_word *words, size_t n,
 	}
 }
 
+struct nested_call {
+	struct run *run;
+	const struct ptrtag_handlers *handlers;
+	struct ptrtag_batch *batch;
+};
+
+static void call_again(const ptrtag_word *words, size_t n, void *context)
+{
+	const struct nested_call *call = context;
+
+	(void)words;
+	(void)n;
+	ptrtag_dispatch(call->run->s, call->run->words, call->run->n,
+			call->handlers, call->batch, call->run);
+}
+
 TEST_F(path, batches)
 {
 	static ptrtag_batch_fn *const handlers[] = { handler_0, handler_1,
@@ -117,6 +133,7 @@ TEST_F(path, batches)
 				   .nr_tags = nr_tags };
 		struct ptrtag_handlers all = { table, nr_tags,
 					       try % 5 ? handler_4 : NULL };
+		struct nested_call nested;
 
 		for (size_t tag = 0; tag < nr_tags; tag++)
 			table[tag] = tag % 7 == 6 ? NULL :
@@ -129,7 +146,71 @@ TEST_F(path, batches)
 		ptrtag_dispatch(run.s, words, n, &all, batch, &run);
 		ASSERT_EQ(0, run.wrong);
 		ASSERT_EQ(expected, run.handled);
+
+		/* Again, from a handler of a call that has the batch. */
+		memset(run.next, 0, sizeof(run.next));
+		nested = (struct nested_call){ &run, &all, batch };
+		ptrtag_dispatch(run.s, &(ptrtag_word){ 0 }, 1,
+				&(struct ptrtag_handlers){ NULL, 0,
+							   call_again },
+				batch, &nested);
+		ASSERT_EQ(0, run.wrong);
+		ASSERT_EQ(2 * expected, run.handled);
 	}
+}
+
+/* A collector's marking, with the one static batch that the manual shows. */
+#define NODES 30000
+#define FAN_OUT 150
+
+static struct node {
+	_Alignas(8) ptrtag_word children[FAN_OUT];
+	size_t nr_children;
+} * nodes;
+static uint64_t marked_sum;
+
+static void mark(struct ptrtag_scheme *s, const ptrtag_word *words, size_t n);
+
+static void mark_nodes(const ptrtag_word *words, size_t n, void *s)
+{
+	for (size_t i = 0; i < n; i++) {
+		const struct node *node =
+			ptrtag_ptr(*(struct ptrtag_scheme *)s, words[i]);
+
+		marked_sum += (uint64_t)(node - nodes);
+		mark(s, node->children, node->nr_children);
+	}
+}
+
+static void mark(struct ptrtag_scheme *s, const ptrtag_word *words, size_t n)
+{
+	static ptrtag_batch_fn *const by_tag[] = { mark_nodes, NULL,
+						   mark_nodes };
+	static const struct ptrtag_handlers handlers = { by_tag, 3,
+							 mark_nodes };
+	static struct ptrtag_batch batch;
+
+	ptrtag_dispatch(*s, words, n, &handlers, &batch, s);
+}
+
+TEST_F(path, a_handler_may_dispatch_with_the_same_batch)
+{
+	struct ptrtag_scheme s = ptrtag_layout(
+		PTRTAG_LOW_BITS, &(struct ptrtag_needs){ .tag_bits = 2 });
+	uint64_t seed = 1;
+
+	nodes = calloc(NODES, sizeof(*nodes));
+	for (size_t i = 1; i < NODES; i++) {
+		struct node *parent = &nodes[(i - 1) / FAN_OUT];
+
+		parent->children[parent->nr_children++] = ptrtag_pack_unchecked(
+			s, &nodes[i], next_random(&seed) % 4);
+	}
+	for (uint64_t round = 1; round <= 2; round++) {
+		mark(&s, nodes->children, nodes->nr_children);
+		EXPECT_EQ(round * NODES * (NODES - 1) / 2, marked_sum);
+	}
+	free(nodes);
 }
 
 static int twice(int x)

@@ -3,8 +3,10 @@
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <sys/mount.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -17,18 +19,21 @@
 #define RETURN(action) BPF_STMT(BPF_RET | BPF_K, action)
 #define JUMP(test, value, yes, no) \
 	BPF_JUMP(BPF_JMP | (test) | BPF_K, value, yes, no)
-#define INSTALL(code) install(code, sizeof(code) / sizeof((code)[0]))
+#define INSTALL(code) install(code, sizeof(code) / sizeof((code)[0]), 0)
 
 #define X32_CALL_BIT 0x40000000
 
-static void install(struct sock_filter *code, size_t length)
+static int install(struct sock_filter *code, size_t length, unsigned long flags)
 {
 	struct sock_fprog program = { (unsigned short)length, code };
+	long result;
 
 	/* Not through prctl, which an earlier filter may have taken away. */
 	prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L);
-	if (syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &program))
+	result = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program);
+	if (result < 0)
 		abort();
+	return (int)result;
 }
 
 void fail_call(long number, int error)
@@ -56,6 +61,34 @@ void fail_call_with_bits(long number, unsigned int argument, uint32_t bits,
 	};
 
 	INSTALL(code);
+}
+
+/* A filter can return only errors, so a child answers the call. */
+void fake_prctl(int option, long value)
+{
+	struct sock_filter code[] = {
+		LOAD(nr),
+		JUMP(BPF_JEQ, SYS_prctl, 0, 3),
+		LOAD(args[0]),
+		JUMP(BPF_JEQ, option, 0, 1),
+		RETURN(SECCOMP_RET_USER_NOTIF),
+		RETURN(SECCOMP_RET_ALLOW),
+	};
+	int listener = install(code, sizeof(code) / sizeof(code[0]),
+			       SECCOMP_FILTER_FLAG_NEW_LISTENER);
+
+	if (fork())
+		return;
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	for (;;) {
+		struct seccomp_notif call = { 0 };
+
+		if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &call))
+			_exit(0);
+		ioctl(listener, SECCOMP_IOCTL_NOTIF_SEND,
+		      &(struct seccomp_notif_resp){ .id = call.id,
+						    .val = value });
+	}
 }
 
 void forbid_foreign_abis(int error)
@@ -92,7 +125,7 @@ void kill_unless_one_of(const long *numbers, size_t count)
 						       count - i, 0);
 	code[count + 1] = (struct sock_filter)RETURN(SECCOMP_RET_KILL_PROCESS);
 	code[count + 2] = (struct sock_filter)RETURN(SECCOMP_RET_ALLOW);
-	install(code, count + 3);
+	install(code, count + 3, 0);
 }
 
 void exhaust_address_space(void)

@@ -27,6 +27,9 @@ void fail_call(long number, int error);
 void fail_call_with_bits(long number, unsigned int argument, uint32_t bits,
 			 int error);
 
+/* Makes prctl(@option) return @value, here and in every program to come. */
+void fake_prctl(int option, long value);
+
 /* As SystemCallArchitectures=native does; with @error, fails them instead. */
 void forbid_foreign_abis(int error);
 

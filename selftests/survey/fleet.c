@@ -2,24 +2,26 @@
 /* The example reports are these guests', and what a survey of them picks works in each. */
 #include <kselftest_harness.h>
 
-#include "lib/facts.h"
+#include "report/report.h"
 #include "support/act.h"
 #include "support/round-trip.h"
 #include "support/truth.h"
 
 TEST(this_guest_is_in_the_examples)
 {
-	json_t *stored, *live;
+	struct report stored, live;
+	struct problem problem;
 	char path[128];
 
 	NEED_ANY_GUEST();
 	snprintf(path, sizeof(path), "fleet/%s.json", getenv("GUEST"));
-	stored = json_load_file(path, 0, NULL);
-	live = json_of(RUN(.arguments = "probe --json"));
-	ASSERT_NE(NULL, stored);
-	for_each(fact, ptrtag_fact_table) {
-		EXPECT_STREQ(text_at(stored, fact->name),
-			     text_at(live, fact->name));
+	ASSERT_TRUE(report_load(&stored, path, &problem));
+	report_this_host(&live, true);
+	for (enum fact_id id = 0; id < NR_FACTS; id++) {
+		char was[FACT_TEXT_SIZE], is[FACT_TEXT_SIZE];
+
+		EXPECT_STREQ(ptrtag_fact_format(&stored.found.facts, id, was),
+			     ptrtag_fact_format(&live.found.facts, id, is));
 	}
 }
 

@@ -1,7 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /* misuse WHAT: one mistake with a pool's object, or "none", for a checker to find. */
 #include <ptrtag.h>
+#include <stdlib.h>
 #include <string.h>
+
+/* No mistake: a batch needs no initialising. */
+static int use_a_fresh_batch(void)
+{
+	struct ptrtag_batch *batch = malloc(sizeof(*batch));
+
+	ptrtag_dispatch(ptrtag_scheme32(0, false), &(ptrtag_word){ 0 }, 1,
+			&(struct ptrtag_handlers){ 0 }, batch, NULL);
+	free(batch);
+	return 0;
+}
 
 int main(int argc, char **argv)
 {
@@ -11,6 +23,8 @@ int main(int argc, char **argv)
 	static struct ptrtag_pool pool;
 	volatile char *p;
 
+	if (!strcmp(what, "fresh-batch"))
+		return use_a_fresh_batch();
 	if (ptrtag_pool_init(&pool, &options))
 		return 2;
 	p = ptrtag_pool_alloc(&pool, 12);

@@ -11,6 +11,8 @@
 struct tagging {
 	uint64_t ignored; /* by loads and stores */
 	uint64_t opened; /* to tags, by a call that an allocator may have made */
+	uint64_t offered; /* to an allocator, in any thread and at any time */
+	uint64_t in_use; /* by the system's allocator, in every process */
 	bool mte; /* tag checking is set up */
 	bool blocked; /* the kernel would not say; @opened is the worst case */
 };

@@ -52,6 +52,7 @@ static struct tagging learn_pointer_bits(struct findings *found,
 		LEARN(found, user_bits_max, 32, SOURCE_ARCH);
 		LEARN(found, user_bits_default, 32, SOURCE_ARCH);
 		LEARN(found, heap_tag_mask, 0, SOURCE_ARCH);
+		LEARN(found, heap_tags_in_use, 0, SOURCE_ARCH);
 		return tagging;
 	}
 
@@ -62,6 +63,8 @@ static struct tagging learn_pointer_bits(struct findings *found,
 
 	tagging = ptrtag_arch_tagging();
 	LEARN(found, heap_tag_mask, ptrtag_heap_tags(tagging), "prctl");
+	LEARN(found, heap_tags_in_use, ptrtag_heap_tags_in_use(tagging),
+	      "allocator");
 	found->facts.ignored_mask = tagging.ignored;
 	return tagging;
 }
@@ -96,15 +99,29 @@ void ptrtag_experiment(struct findings *found)
 	ptrtag_arch_features(found, tagging);
 }
 
-void ptrtag_fill_gaps(struct findings *found, const struct ptrtag_facts *module)
+/* Under an emulator, the kernel's widths need not bound this process's. */
+static void drop_widths_that_do_not_hold(struct ptrtag_facts *module)
+{
+	unsigned int in_use = ptrtag_window_in_use(ptrtag_arch_windows);
+
+	if (!in_use || module->user_bits_max < in_use ||
+	    module->user_bits_max > 64)
+		module->user_bits_max = 0;
+	if (!module->user_bits_max || module->user_bits_default < in_use)
+		module->user_bits_default = 0;
+}
+
+void ptrtag_fill_gaps(struct findings *found, struct ptrtag_facts module)
 {
 	struct ptrtag_facts *facts = &found->facts;
 
+	if (PTRTAG_WORD_BITS == 64)
+		drop_widths_that_do_not_hold(&module);
 	for (enum fact_id id = 0; id < NR_FACTS; id++) {
 		if (ptrtag_fact_known(facts, id) ||
-		    !ptrtag_fact_known(module, id))
+		    !ptrtag_fact_known(&module, id))
 			continue;
-		ptrtag_fact_copy(facts, module, id);
+		ptrtag_fact_copy(facts, &module, id);
 		found->sources[id] = SOURCE_MODULE;
 	}
 
@@ -118,18 +135,10 @@ void ptrtag_fill_gaps(struct findings *found, const struct ptrtag_facts *module)
 
 static void ask_module(struct findings *found)
 {
-	unsigned int in_use = ptrtag_window_in_use(ptrtag_arch_windows);
 	struct ptrtag_facts module;
 
-	if (!ptrtag_module_read_all(&module))
-		return;
-	/* Under an emulator, the kernel's widths need not bound ours. */
-	if (!in_use || module.user_bits_max < in_use ||
-	    module.user_bits_max > PTRTAG_WORD_BITS)
-		module.user_bits_max = 0;
-	if (!module.user_bits_max || module.user_bits_default < in_use)
-		module.user_bits_default = 0;
-	ptrtag_fill_gaps(found, &module);
+	if (ptrtag_module_read_all(&module))
+		ptrtag_fill_gaps(found, module);
 }
 
 void ptrtag_detect_for(const struct ptrtag_needs *needs,

@@ -13,7 +13,6 @@ void ptrtag_detect_for(const struct ptrtag_needs *needs,
 		       struct ptrtag_facts *facts);
 
 /* Takes from @module each fact that @found lacks. */
-void ptrtag_fill_gaps(struct findings *found,
-		      const struct ptrtag_facts *module);
+void ptrtag_fill_gaps(struct findings *found, struct ptrtag_facts module);
 
 #endif

@@ -117,9 +117,26 @@ static void explain_loss(struct ptrtag_verdict *verdict,
 		culprit = width_fact(question);
 		lost &= address;
 	} else if (question->needs.untagged_heap) {
-		culprit = FACT_mte;
+		culprit = question->facts.mte == PTRTAG_ACTIVE ?
+				  FACT_mte :
+				  FACT_heap_tags_in_use;
 	}
 	blame(verdict, question, culprit, "loses", lost);
+}
+
+static void explain_pool(struct ptrtag_verdict *verdict,
+			 const struct question *question)
+{
+	enum fact_id id = question->facts.user_bits_default ||
+					  question->facts.user_bits_max > 47 ?
+				  FACT_user_bits_default :
+				  FACT_user_bits_max;
+	const char *name = ptrtag_fact_table[id].name;
+	char value[FACT_TEXT_SIZE];
+
+	say(verdict, name, "needs room for a pool of 2^%u bytes, and %s is %s",
+	    question->needs.pool_bits, name,
+	    ptrtag_fact_format(&question->facts, id, value));
 }
 
 /* The feature through which this architecture could ignore a tag. */
@@ -171,6 +188,8 @@ int ptrtag_explain_(const struct ptrtag_facts *facts,
 		explain_misfit(verdict, &question, kind, judgement.misfit);
 	else if (judgement.lost)
 		explain_loss(verdict, &question, &judgement);
+	else if (judgement.pool_too_large)
+		explain_pool(verdict, &question);
 	else
 		explain_not_ignored(verdict, &question, judgement.not_ignored);
 	return safe ? 0 : fail_with(ERANGE);

@@ -33,6 +33,11 @@ static bool module_rules_out_tags(void)
 	return true;
 }
 
+uint64_t ptrtag_heap_tags_in_use(struct tagging now)
+{
+	return now.in_use | (__hwasan_init ? TOP_BYTE : 0);
+}
+
 uint64_t ptrtag_heap_tags(struct tagging now)
 {
 	uint64_t tags = now.opened &
@@ -40,9 +45,6 @@ uint64_t ptrtag_heap_tags(struct tagging now)
 
 	if (now.blocked && module_rules_out_tags())
 		tags = 0;
-	if (now.mte)
-		tags |= MTE_TAG_BITS;
-	if (__hwasan_init)
-		tags |= TOP_BYTE;
+	tags |= now.offered | ptrtag_heap_tags_in_use(now);
 	return tags | atomic_fetch_or(&seen_tagged, (uintptr_t)tags);
 }

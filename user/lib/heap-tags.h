@@ -8,6 +8,9 @@
 /* Adds what the calling thread shows to what every earlier call has seen. */
 uint64_t ptrtag_heap_tags(struct tagging now);
 
+/* Those of them that this process's allocator is known to tag. */
+uint64_t ptrtag_heap_tags_in_use(struct tagging now);
+
 /* These bits were opened for the program's own tags, not an allocator's. */
 void ptrtag_we_opened(uint64_t bits);
 

@@ -64,16 +64,32 @@ uintptr_t ptrtag_os_frame(void)
 	return (uintptr_t)__builtin_frame_address(0);
 }
 
-int ptrtag_os_read_line(const char *path, char *line, size_t size)
+static long open_file(const char *path, long flags)
 {
 	long fd = ptrtag_os_call(SYS_openat, AT_FDCWD, (long)path,
-				 O_RDONLY | O_CLOEXEC | O_NONBLOCK, 0, 0);
-	long got;
+				 flags | O_CLOEXEC, 0, 0);
 
 	/* 0 may be a filter's fake success, and then is the caller's stdin. */
 	if (fd == 0 &&
 	    ptrtag_os_call(SYS_openat, AT_FDCWD, (long)"", O_RDONLY, 0, 0) == 0)
 		return -EPERM;
+	return fd;
+}
+
+bool ptrtag_os_exists(const char *path)
+{
+	long fd = open_file(path, O_PATH);
+
+	if (fd >= 0)
+		ptrtag_os_call(SYS_close, fd, 0, 0, 0, 0);
+	return fd >= 0;
+}
+
+int ptrtag_os_read_line(const char *path, char *line, size_t size)
+{
+	long fd = open_file(path, O_RDONLY | O_NONBLOCK);
+	long got;
+
 	if (fd < 0)
 		return (int)fd;
 

@@ -28,6 +28,8 @@ uintptr_t ptrtag_os_auxv(unsigned long type);
 /* An address in the calling thread's stack. */
 uintptr_t ptrtag_os_frame(void);
 
+bool ptrtag_os_exists(const char *path);
+
 /* Reads a one-line file, without its line feed. -EFBIG if it does not fit. */
 int ptrtag_os_read_line(const char *path, char *line, size_t size);
 

@@ -21,7 +21,8 @@ int ptrtag_pose(struct question *question, const struct ptrtag_facts *facts,
 
 	if (!needs)
 		return fail_with(EINVAL);
-	*question = (struct question){ .facts = ptrtag_unknown_facts() };
+	*question = (struct question){ .facts = ptrtag_unknown_facts(),
+				       .pool_fits = !facts };
 	if (!copy_extensible(&question->needs, sizeof(*needs), needs,
 			     abi.needs_size))
 		return fail_with(E2BIG);
@@ -60,16 +61,22 @@ unsigned int ptrtag_address_bits(const struct question *question)
 	return MAX(facts->user_bits_max, facts->user_bits_default);
 }
 
+uint64_t ptrtag_certain_heap_tags(const struct ptrtag_facts *facts)
+{
+	return (facts->mte == PTRTAG_ACTIVE ? MTE_TAG_BITS : 0) |
+	       (facts->heap_tags_in_use == PTRTAG_MASK_UNKNOWN ?
+			0 :
+			facts->heap_tags_in_use);
+}
+
 static uint64_t heap_tags(const struct question *question)
 {
 	const struct ptrtag_facts *facts = &question->facts;
-	/* With tag checks on, a promise of an untagged heap is not believed. */
-	uint64_t certain = facts->mte == PTRTAG_ACTIVE ? MTE_TAG_BITS : 0;
 
 	/* An offset has no allocator's tag. */
 	if (question->needs.pool_bits)
 		return 0;
-	return certain |
+	return ptrtag_certain_heap_tags(facts) |
 	       (question->needs.untagged_heap ? 0 : facts->heap_tag_mask);
 }
 
@@ -87,6 +94,20 @@ static uint64_t ignored_by_loads(const struct ptrtag_facts *facts)
 {
 	return facts->ignored_mask |
 	       (facts->tbi == PTRTAG_ACTIVE ? TOP_BYTE : 0);
+}
+
+/*
+ * A pool asks for no address, so it lies in the default window, beside the
+ * program. No window is narrower than 32 bits, and where the kernel has more
+ * than 47, it gives at least those.
+ */
+static bool has_room_for_pool(const struct question *question)
+{
+	const struct ptrtag_facts *facts = &question->facts;
+	unsigned int window = facts->user_bits_default ?:
+				      MIN(facts->user_bits_max ?: 32, 47);
+
+	return question->pool_fits || question->needs.pool_bits < window;
 }
 
 bool ptrtag_judge(const struct question *question, enum ptrtag_kind kind,
@@ -108,5 +129,7 @@ bool ptrtag_judge(const struct question *question, enum ptrtag_kind kind,
 	if (needs->hardware_untag)
 		judgement->not_ignored = s.tag_mask << s.tag_shift &
 					 ~ignored_by_loads(&question->facts);
-	return !judgement->lost && !judgement->not_ignored;
+	judgement->pool_too_large = !has_room_for_pool(question);
+	return !judgement->lost && !judgement->not_ignored &&
+	       !judgement->pool_too_large;
 }

@@ -8,6 +8,8 @@
 struct question {
 	struct ptrtag_facts facts;
 	struct ptrtag_needs needs;
+	/* For this process, which finds out by making its pool whether it fits. */
+	bool pool_fits;
 };
 
 struct judgement {
@@ -15,6 +17,7 @@ struct judgement {
 	struct ptrtag_scheme scheme;
 	uint64_t lost; /* may be set, and is not kept */
 	uint64_t not_ignored; /* hardware_untag: tag bits that loads would use */
+	bool pool_too_large;
 };
 
 /*
@@ -30,6 +33,9 @@ unsigned int ptrtag_word_bits(const struct question *question);
 unsigned int ptrtag_address_bits(const struct question *question);
 
 uint64_t ptrtag_may_be_set(const struct question *question);
+
+/* Those of them that an allocator tags, whatever the program promises. */
+uint64_t ptrtag_certain_heap_tags(const struct ptrtag_facts *facts);
 
 /* Returns whether @kind is safe. */
 bool ptrtag_judge(const struct question *question, enum ptrtag_kind kind,

@@ -48,15 +48,14 @@ static bool kernel_placed_stack(unsigned int window)
 	return first_stack() >= BIT(window) - BIT(window) / 8;
 }
 
-/* The error from asking for exactly this range; 0 if something was mapped. */
-static long refusal_of(uintptr_t addr, size_t len)
+/* Asks for exactly this range, and gives it back. Returns where it was, or the error. */
+static long try_exactly(uintptr_t addr, size_t len)
 {
 	long result = ptrtag_os_reserve(addr, len, true);
 
-	if (result < 0)
-		return result;
-	ptrtag_os_release((uintptr_t)result, len);
-	return 0;
+	if (result >= 0)
+		ptrtag_os_release((uintptr_t)result, len);
+	return result;
 }
 
 /*
@@ -74,18 +73,18 @@ static enum answer can_cross(unsigned int window)
 	long refusal;
 
 	/* Old kernels and emulators take the address for a mere hint. */
-	if (refusal_of(stack, page) != -EEXIST)
+	if (try_exactly(stack, page) != -EEXIST)
 		return CANNOT_TELL;
 
-	refusal = refusal_of(stack, to_top + page);
+	refusal = try_exactly(stack, to_top + page);
 	if (refusal == -EEXIST)
 		return YES;
 	/*
 	 * A filter or vm.max_map_count would refuse this near twin as well. A
 	 * shortage may have passed by then, so the refusal must also repeat.
 	 */
-	if (refusal == -ENOMEM && refusal_of(stack, inside) == -EEXIST &&
-	    refusal_of(stack, to_top + page) == -ENOMEM)
+	if (refusal == -ENOMEM && try_exactly(stack, inside) == -EEXIST &&
+	    try_exactly(stack, to_top + page) == -ENOMEM)
 		return NO;
 	return CANNOT_TELL;
 }
@@ -108,8 +107,8 @@ static enum answer grants_hint_above(unsigned int window)
 	if (ptrtag_width_((uintptr_t)got) > window)
 		return YES;
 
-	got = refusal_of(hint, page);
-	if (got == -EEXIST)
+	got = try_exactly(hint, page);
+	if (got == -EEXIST || got == (long)hint)
 		return YES;
 	/* Last, because sandboxes that allow mmap may still kill for mincore. */
 	if (got != -ENOMEM)

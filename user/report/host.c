@@ -4,7 +4,6 @@
 #include <sys/personality.h>
 #include <sys/utsname.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "foreign-abi.h"
 #include "lib/detect.h"
@@ -44,7 +43,10 @@ static void forget_own_widths(struct findings *found, bool arch_is_true)
 		facts->heap_tag_mask = PTRTAG_MASK_UNKNOWN;
 }
 
-/* What this process has switched on, any other could. */
+/*
+ * What this process has switched on, any other could. Its heap tags stay: exec
+ * has cleared them, so they are what every fresh process finds here.
+ */
 static void forget_own_state(struct findings *found)
 {
 	struct ptrtag_facts *facts = &found->facts;
@@ -57,15 +59,6 @@ static void forget_own_state(struct findings *found)
 		if (**state == PTRTAG_ACTIVE)
 			**state = PTRTAG_AVAILABLE;
 	facts->ignored_mask = 0;
-
-	if (facts->heap_tag_mask == PTRTAG_MASK_UNKNOWN)
-		return;
-	if (facts->tbi == PTRTAG_ABSENT)
-		LEARN(found, heap_tag_mask, 0, "architecture");
-	else if (!access("/system/bin/linker64", F_OK))
-		LEARN(found, heap_tag_mask, TOP_BYTE, "android");
-	else
-		LEARN(found, heap_tag_mask, 0, "auxv");
 }
 
 void report_this_host(struct report *report, bool try_abis)

@@ -42,11 +42,16 @@ void report_merge_module(struct report *report,
 			found->sources[id] = SOURCE_MODULE;
 		}
 	}
-	ptrtag_fill_gaps(found, module);
+	ptrtag_fill_gaps(found, *module);
 }
 
 void report_imply_heap_tags(struct ptrtag_facts *facts)
 {
 	if (facts->mte >= PTRTAG_AVAILABLE)
 		facts->heap_tag_mask |= MTE_TAG_BITS;
+	/* A report that does not say gives the whole top byte only for Android. */
+	if (facts->heap_tags_in_use == PTRTAG_MASK_UNKNOWN)
+		facts->heap_tags_in_use =
+			facts->heap_tag_mask == TOP_BYTE ? TOP_BYTE : 0;
+	facts->heap_tag_mask |= facts->heap_tags_in_use;
 }

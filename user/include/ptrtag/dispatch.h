@@ -18,7 +18,10 @@ struct ptrtag_handlers {
 #define PTRTAG_BUCKET_WORDS_ 64
 #define PTRTAG_CHUNK_WORDS_ 2048
 
-/* Working memory for one call at a time: about 180 KiB, so not for a stack. */
+/*
+ * Working memory: about 180 KiB, so not for a stack. It needs no initialising.
+ * A call that finds it in use, as from a handler, does without it.
+ */
 struct ptrtag_batch {
 	/* Padded by a cache line, so that the buckets use every cache set. */
 	ptrtag_word buckets[PTRTAG_SET_TAGS + 1][PTRTAG_BUCKET_WORDS_ + 8];

@@ -35,6 +35,10 @@ struct ptrtag_facts {
 	uint64_t heap_tag_mask;
 	/* What loads ignore because LAM or pointer masking is switched on. */
 	uint64_t ignored_mask;
+#ifndef PTRTAG_EXPORTING_
+	/* The part of heap_tag_mask that no promise frees, as on Android. */
+	uint64_t heap_tags_in_use;
+#endif
 };
 
 PTRTAG_INLINE struct ptrtag_facts ptrtag_unknown_facts(void)
@@ -42,6 +46,9 @@ PTRTAG_INLINE struct ptrtag_facts ptrtag_unknown_facts(void)
 	struct ptrtag_facts facts = PTRTAG_ZERO_;
 
 	facts.heap_tag_mask = PTRTAG_MASK_UNKNOWN;
+#ifndef PTRTAG_EXPORTING_
+	facts.heap_tags_in_use = PTRTAG_MASK_UNKNOWN;
+#endif
 	return facts;
 }
 

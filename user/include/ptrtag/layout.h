@@ -70,13 +70,26 @@ PTRTAG_HELPER_ void ptrtag_place_self_tag_(struct ptrtag_scheme *s,
 	}
 }
 
-/* A byte for each of the fields that the others follow from. */
+/* Each mark lies outside its test, so no word is a pointer or an integer. */
+PTRTAG_HELPER_ struct ptrtag_scheme ptrtag_no_scheme_(void)
+{
+	struct ptrtag_scheme s = PTRTAG_ZERO_;
+
+	/* Not the low byte, where the scans take every mark to be zero. */
+	s.ptr_test = 0x101;
+	s.ptr_mark = 2;
+	s.int_mark = 1;
+	return s;
+}
+
+/* The fields that the others follow from, side by side. */
 PTRTAG_HELPER_ uint64_t ptrtag_layout_id_(const struct ptrtag_scheme *s)
 {
 	return (uint64_t)s->kind << 48 | (uint64_t)s->word_bits << 40 |
 	       (uint64_t)s->tag_bits << 32 | (uint64_t)s->tag_shift << 24 |
 	       (uint64_t)(uint8_t)s->ptr_shift << 16 |
-	       (uint64_t)s->int_shift << 8 | s->hardware_untag;
+	       (uint64_t)s->int_shift << 8 | (uint64_t)s->offsets << 1 |
+	       s->hardware_untag;
 }
 
 /* The tag must fit: see ptrtag_tag_room_(). */
@@ -94,6 +107,7 @@ ptrtag_geometry_(enum ptrtag_kind kind, const struct ptrtag_needs *needs,
 	s.tag_bits = (uint8_t)n;
 	s.tag_mask = ptrtag_low_mask_(n);
 	s.hardware_untag = needs->hardware_untag ? 1 : 0;
+	s.offsets = needs->pool_bits ? 1 : 0;
 	s.int_mark = 1; /* with no bit to test, nothing matches */
 	if (ints)
 		ptrtag_place_ints_(&s, 1, 1, 1);

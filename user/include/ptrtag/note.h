@@ -45,7 +45,10 @@ struct ptrtag_note_ {
 #define PTRTAG_DECLARE(name, ...)                                              \
 	PTRTAG_DECLARE_FIXED(name, PTRTAG_NO_SCHEME, __VA_ARGS__)
 
+/* C++ compilers warn of each need that is left out, which is the way to use this. */
 #define PTRTAG_DECLARE_FIXED(name, kind, ...)                                  \
+	_Pragma("GCC diagnostic push")                                         \
+	_Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"")     \
 	__attribute__((section(".note.ptrtag"), used, aligned(4)))             \
 	PTRTAG_UNPADDED_ static const struct ptrtag_note_ name##_note_ = {     \
 		sizeof(PTRTAG_NOTE_OWNER_), sizeof(struct ptrtag_declaration_),\
@@ -53,7 +56,9 @@ struct ptrtag_note_ {
 		{ PTRTAG_KNOWN_KINDS_, kind, { __VA_ARGS__ } }                 \
 	};                                                                     \
 	__attribute__((unused))                                                \
-	static const struct ptrtag_needs name = { __VA_ARGS__ }
+	static const struct ptrtag_needs name = { __VA_ARGS__ };               \
+	_Pragma("GCC diagnostic pop")                                          \
+	struct ptrtag_needs /* takes the caller's semicolon */
 /* clang-format on */
 
 #endif

@@ -56,6 +56,12 @@ PTRTAG_HELPER_ bool ptrtag_offset_(struct ptrtag_space space, const void *p,
 	return *offset < space.size && p != space.base;
 }
 
+PTRTAG_HELPER_ void *ptrtag_at_offset_(struct ptrtag_space space,
+				       uintptr_t offset)
+{
+	return offset ? space.base + offset : NULL;
+}
+
 /* False for a pointer outside the pool, out of reach, or inside a granule. */
 PTRTAG_CHECKED_ ptrtag_compress(struct ptrtag_space space, const void *p,
 				ptrtag_ref *ref)
@@ -116,9 +122,7 @@ PTRTAG_CHECKED_ ptrtag_pack_offset(struct ptrtag_scheme s,
 PTRTAG_INLINE void *ptrtag_offset_ptr(struct ptrtag_scheme s,
 				      struct ptrtag_space space, ptrtag_word w)
 {
-	uintptr_t offset = (uintptr_t)ptrtag_ptr(s, w);
-
-	return offset ? space.base + offset : NULL;
+	return ptrtag_at_offset_(space, (uintptr_t)ptrtag_ptr(s, w));
 }
 
 #endif

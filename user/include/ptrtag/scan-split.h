@@ -34,6 +34,17 @@ PTRTAG_API void ptrtag_decompress_array_(struct ptrtag_space space,
 					 const ptrtag_ref *refs, size_t n,
 					 void **out);
 
+/* Sets errno to EINVAL. This header works without <errno.h>. */
+PTRTAG_API void ptrtag_wrong_scheme_(void) __attribute__((cold));
+
+/* Returns @suits, and sets errno if the scheme does not suit the scan. */
+PTRTAG_HELPER_ bool ptrtag_accept_(bool suits)
+{
+	if (PTRTAG_RARELY_(!suits))
+		ptrtag_wrong_scheme_();
+	return suits;
+}
+
 PTRTAG_HELPER_ size_t ptrtag_bulk_(size_t n)
 {
 #if (defined(__x86_64__) || defined(__aarch64__)) && __SIZEOF_POINTER__ == 8
@@ -65,6 +76,7 @@ ptrtag_copy_(struct ptrtag_scheme *to, struct ptrtag_scheme s)
 	to->ptr_shift = s.ptr_shift;
 	to->double_mark = s.double_mark;
 	to->hardware_untag = s.hardware_untag;
+	to->offsets = s.offsets;
 	__builtin_memset(to->reserved, 0, sizeof(to->reserved));
 	return to;
 }
@@ -115,6 +127,9 @@ PTRTAG_HELPER_ void ptrtag_histogram_any_(struct ptrtag_scheme s,
 	size_t bulk = nr_counts <= PTRTAG_VECTOR_TAGS_ ? ptrtag_bulk_(n) : 0;
 	struct ptrtag_scheme copy;
 
+	/* Or gcc warns of sizes that only other schemes have. */
+	if (!__builtin_constant_p(nr_counts))
+		__asm__("" : "+r"(nr_counts));
 	__builtin_memset(counts, 0, nr_counts * sizeof(*counts));
 	if (bulk)
 		ptrtag_histogram_(ptrtag_copy_(&copy, s), words, size, bulk,

@@ -5,6 +5,9 @@
  * An array may have any length, and needs only its element's alignment. Nothing
  * is read or written past either end. Integers, doubles, and tags from 256 up
  * are in no set. The calls that end in 32 are the same for ptrtag_word32.
+ *
+ * A scan refuses a scheme that is for other words than its own: it gives 0 or
+ * false, touches no word, and sets errno to EINVAL.
  */
 #ifndef PTRTAG_SCAN_H
 #define PTRTAG_SCAN_H
@@ -43,6 +46,8 @@ PTRTAG_INLINE size_t ptrtag_count32(struct ptrtag_scheme s,
 				    const ptrtag_word32 *words, size_t n,
 				    const struct ptrtag_tagset *set)
 {
+	if (!ptrtag_accept_(ptrtag_is_scheme32_(s)))
+		return 0;
 	return ptrtag_count_any_(s, words, sizeof(*words), n, set);
 }
 
@@ -51,7 +56,24 @@ PTRTAG_INLINE size_t ptrtag_filter(struct ptrtag_scheme s,
 				   const ptrtag_word *words, size_t n,
 				   const struct ptrtag_tagset *set, void **out)
 {
+	if (!ptrtag_accept_(!s.offsets))
+		return 0;
 	return ptrtag_filter_any_(s, words, sizeof(*words), n, set, out);
+}
+
+/* The same for the words of ptrtag_pack_offset(). */
+PTRTAG_INLINE size_t ptrtag_filter_offsets(struct ptrtag_scheme s,
+					   struct ptrtag_space space,
+					   const ptrtag_word *words, size_t n,
+					   const struct ptrtag_tagset *set,
+					   void **out)
+{
+	size_t found =
+		ptrtag_filter_any_(s, words, sizeof(*words), n, set, out);
+
+	for (size_t i = 0; i < found; i++)
+		out[i] = ptrtag_at_offset_(space, (uintptr_t)out[i]);
+	return found;
 }
 
 PTRTAG_INLINE size_t ptrtag_filter32(struct ptrtag_scheme s,
@@ -59,6 +81,8 @@ PTRTAG_INLINE size_t ptrtag_filter32(struct ptrtag_scheme s,
 				     const struct ptrtag_tagset *set,
 				     ptrtag_ref *out)
 {
+	if (!ptrtag_accept_(ptrtag_is_scheme32_(s)))
+		return 0;
 	return ptrtag_filter_any_(s, words, sizeof(*words), n, set, out);
 }
 
@@ -75,6 +99,8 @@ PTRTAG_INLINE void ptrtag_histogram32(struct ptrtag_scheme s,
 				      const ptrtag_word32 *words, size_t n,
 				      size_t *counts)
 {
+	if (!ptrtag_accept_(ptrtag_is_scheme32_(s)))
+		n = 0;
 	ptrtag_histogram_any_(s, words, sizeof(*words), n, counts,
 			      ptrtag_histogram_size(s));
 }
@@ -85,8 +111,22 @@ PTRTAG_INLINE uint64_t ptrtag_sum_field(struct ptrtag_scheme s,
 					const struct ptrtag_tagset *set,
 					size_t offset)
 {
+	if (!ptrtag_accept_(!s.offsets))
+		return 0;
 	return ptrtag_sum_field_any_(s, words, sizeof(*words), n, set, offset,
 				     0);
+}
+
+/* The same for the words of ptrtag_pack_offset(). */
+PTRTAG_INLINE uint64_t ptrtag_sum_field_offsets(struct ptrtag_scheme s,
+						struct ptrtag_space space,
+						const ptrtag_word *words,
+						size_t n,
+						const struct ptrtag_tagset *set,
+						size_t offset)
+{
+	return ptrtag_sum_field_any_(s, words, sizeof(*words), n, set,
+				     (uintptr_t)space.base + offset, 0);
 }
 
 PTRTAG_INLINE uint64_t ptrtag_sum_field32(struct ptrtag_scheme s,
@@ -95,6 +135,8 @@ PTRTAG_INLINE uint64_t ptrtag_sum_field32(struct ptrtag_scheme s,
 					  const struct ptrtag_tagset *set,
 					  size_t offset)
 {
+	if (!ptrtag_accept_(ptrtag_is_scheme32_(s)))
+		return 0;
 	return ptrtag_sum_field_any_(s, words, sizeof(*words), n, set,
 				     (uintptr_t)space.base + offset,
 				     space.shift);
@@ -112,7 +154,8 @@ PTRTAG_CHECKED_ ptrtag_sum_ints32(struct ptrtag_scheme s,
 				  const ptrtag_word32 *words, size_t n,
 				  int64_t *total)
 {
-	return ptrtag_sum_ints_any_(s, words, sizeof(*words), n, total);
+	return ptrtag_accept_(ptrtag_is_scheme32_(s)) &&
+	       ptrtag_sum_ints_any_(s, words, sizeof(*words), n, total);
 }
 
 /* Packs each with @tag, up to the first that does not fit. Returns how many. */
@@ -120,6 +163,8 @@ PTRTAG_INLINE size_t ptrtag_pack_array(struct ptrtag_scheme s,
 				       void *const *pointers, size_t n,
 				       uintptr_t tag, ptrtag_word *out)
 {
+	if (!ptrtag_accept_(!s.offsets))
+		return 0;
 	return ptrtag_pack_any_(s, pointers, sizeof(*pointers), n, tag, out);
 }
 
@@ -127,6 +172,8 @@ PTRTAG_INLINE size_t ptrtag_pack_array32(struct ptrtag_scheme s,
 					 const ptrtag_ref *pointers, size_t n,
 					 uintptr_t tag, ptrtag_word32 *out)
 {
+	if (!ptrtag_accept_(ptrtag_is_scheme32_(s)))
+		return 0;
 	return ptrtag_pack_any_(s, pointers, sizeof(*pointers), n, tag, out);
 }
 

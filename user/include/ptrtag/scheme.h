@@ -83,7 +83,8 @@ struct ptrtag_scheme {
 	int8_t ptr_shift; /* how far left the pointer moves */
 	uint8_t double_mark; /* self-tag: the low three bits of a double */
 	uint8_t hardware_untag;
-	uint8_t reserved[7];
+	uint8_t offsets; /* its pointers are offsets or references into a pool */
+	uint8_t reserved[6];
 };
 
 /* Why a scheme cannot meet the needs, whatever the platform's addresses. */
@@ -111,16 +112,14 @@ PTRTAG_INLINE uint64_t ptrtag_lost_bits(struct ptrtag_scheme s, uint64_t bits)
 
 /*
  * The layout of @kind in this program, without asking whether it is safe here.
- * Its kind is PTRTAG_NO_SCHEME if it cannot meet the needs. Constant arguments
- * make it a compile-time constant.
+ * If it cannot meet the needs, its kind is PTRTAG_NO_SCHEME: nothing packs, and
+ * no word is of any type. Constant arguments make it a compile-time constant.
  */
 PTRTAG_INLINE struct ptrtag_scheme
 ptrtag_layout(enum ptrtag_kind kind, const struct ptrtag_needs *needs)
 {
-	struct ptrtag_scheme none = PTRTAG_ZERO_;
-
 	if (ptrtag_misfit_(kind, needs, PTRTAG_WORD_BITS))
-		return none;
+		return ptrtag_no_scheme_();
 	return ptrtag_geometry_(kind, needs, PTRTAG_WORD_BITS);
 }
 

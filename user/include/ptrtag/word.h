@@ -62,7 +62,9 @@ PTRTAG_INLINE uintptr_t ptrtag_tag_max(struct ptrtag_scheme s)
 PTRTAG_INLINE bool ptrtag_fits(struct ptrtag_scheme s, const void *p,
 			       uintptr_t tag)
 {
-	return !ptrtag_lost_bits(s, (uintptr_t)p) && !(tag >> s.tag_bits);
+	/* Without a scheme there are no tags at all, not even 0. */
+	return !ptrtag_lost_bits(s, (uintptr_t)p) &&
+	       tag < (uintptr_t)(s.kind != PTRTAG_NO_SCHEME) << s.tag_bits;
 }
 
 /* False for an integer or a double. */

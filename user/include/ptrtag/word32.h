@@ -25,10 +25,11 @@ PTRTAG_INLINE struct ptrtag_scheme ptrtag_scheme32(unsigned int tag_bits,
 						   bool ints)
 {
 	struct ptrtag_needs needs = PTRTAG_ZERO_;
-	struct ptrtag_scheme s = PTRTAG_ZERO_;
+	struct ptrtag_scheme s;
 
 	if (tag_bits > PTRTAG_WORD32_MAX_TAG_BITS)
-		return s;
+		return ptrtag_no_scheme_();
+	needs.pool_bits = 32;
 	needs.tag_bits = tag_bits;
 	needs.int_bits = ints;
 	/* low-bits, with the reference moved up to leave them clear. */
@@ -39,19 +40,30 @@ PTRTAG_INLINE struct ptrtag_scheme ptrtag_scheme32(unsigned int tag_bits,
 	return s;
 }
 
+/* Whether ptrtag_scheme32() gave it. A 32-bit process has others of that width. */
+PTRTAG_HELPER_ bool ptrtag_is_scheme32_(struct ptrtag_scheme s)
+{
+	return s.word_bits == 32 && s.kind == PTRTAG_LOW_BITS &&
+	       s.ptr_shift == s.tag_bits + s.int_shift;
+}
+
 /* For ptrtag_tag(), ptrtag_has_tag(), ptrtag_is_ptr() and ptrtag_is_int(). */
 PTRTAG_INLINE ptrtag_word ptrtag_widen(ptrtag_word32 w)
 {
 	return ptrtag_word_(w.bits);
 }
 
-/* Returns false, and leaves *@w alone, if the reference or the tag does not fit. */
+/*
+ * Returns false, and leaves *@w alone, if the reference or the tag does not fit,
+ * or @s is not from ptrtag_scheme32().
+ */
 PTRTAG_CHECKED_ ptrtag_pack32(struct ptrtag_scheme s, ptrtag_ref ref,
 			      uintptr_t tag, ptrtag_word32 *w)
 {
 	ptrtag_word wide;
 
-	if (!ptrtag_pack(s, (const void *)(uintptr_t)ref.bits, tag, &wide))
+	if (!ptrtag_is_scheme32_(s) ||
+	    !ptrtag_pack(s, (const void *)(uintptr_t)ref.bits, tag, &wide))
 		return false;
 	w->bits = (uint32_t)wide.bits;
 	return true;
@@ -70,7 +82,7 @@ PTRTAG_INLINE ptrtag_ref ptrtag_ref32(struct ptrtag_scheme s, ptrtag_word32 w)
 PTRTAG_CHECKED_ ptrtag_pack_int32(struct ptrtag_scheme s, int64_t i,
 				  ptrtag_word32 *w)
 {
-	if (!ptrtag_int_fits(s, i))
+	if (!ptrtag_is_scheme32_(s) || !ptrtag_int_fits(s, i))
 		return false;
 	w->bits = (uint32_t)i << 1 | 1;
 	return true;

@@ -1,10 +1,34 @@
 // SPDX-License-Identifier: MIT
+#include <stdlib.h>
 #include <sys/auxv.h>
 
 #include "tagged-addr.h"
 
 /* No kernel gives 56 yet, but an emulator on a 5-level host does. */
 const unsigned char ptrtag_arch_windows[] = { 36, 39, 42, 47, 48, 52, 56, 0 };
+
+/* A static Linux program there may still be handed pointers from its heap. */
+static bool is_android(void)
+{
+#ifdef __ANDROID__
+	return true;
+#else
+	return ptrtag_os_exists("/system/bin/linker64");
+#endif
+}
+
+/* glibc then opens the top byte at start-up, and uses only MTE's half of it. */
+static bool glibc_tags_the_heap(void)
+{
+#ifdef __GLIBC__
+	static const char name[] = "glibc.mem.tagging=";
+	const char *value = strstr(getenv("GLIBC_TUNABLES") ?: "", name);
+
+	return value && strtoul(value + strlen(name), NULL, 0) & 1;
+#else
+	return false;
+#endif
+}
 
 struct tagging ptrtag_arch_tagging(void)
 {
@@ -15,8 +39,13 @@ struct tagging ptrtag_arch_tagging(void)
 	tagging.blocked = control < 0;
 	tagging.mte = control > 0 &&
 		      control & (PR_MTE_TCF_MASK | PR_MTE_TAG_MASK);
-	if (control && !tagging.mte)
+	if (tagging.blocked || (control & PR_TAGGED_ADDR_ENABLE &&
+				!(tagging.mte && glibc_tags_the_heap())))
 		tagging.opened = TOP_BYTE;
+	if (tagging.mte || ptrtag_os_auxv(AT_HWCAP2) & HWCAP2_MTE)
+		tagging.offered = MTE_TAG_BITS;
+	if (is_android())
+		tagging.in_use = TOP_BYTE;
 	return tagging;
 }
 

@@ -5,15 +5,8 @@
 #include <sys/param.h>
 
 #include "blocks.h"
+#include "../valgrind.h"
 #include "watch.h"
-
-#if __has_include(<valgrind/memcheck.h>)
-#include <valgrind/memcheck.h>
-#else
-#define RUNNING_ON_VALGRIND 0
-#define VALGRIND_MAKE_MEM_NOACCESS(start, bytes) 0
-#define VALGRIND_MAKE_MEM_UNDEFINED(start, bytes) 0
-#endif
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the sanitizer's own names
 extern void __asan_poison_memory_region(const volatile void *start,

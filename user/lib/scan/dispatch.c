@@ -6,6 +6,7 @@
  */
 #include <sys/param.h>
 
+#include "../valgrind.h"
 #include "path.h"
 
 #define FALLBACK PTRTAG_SET_TAGS
@@ -15,6 +16,8 @@
 #define SAMPLE 32
 #define HOT_IN_SAMPLE (SAMPLE * 3 / 8)
 #define LEAST_TO_PARTITION 256
+/* Unlike anything that an uninitialised batch is likely to hold. */
+#define IN_USE ((uintptr_t)UINT64_C(0x9e3779b97f4a7c15))
 
 struct dispatcher {
 	struct ptrtag_scheme s;
@@ -26,12 +29,17 @@ struct dispatcher {
 	uint32_t next_place[FALLBACK + 1];
 };
 
+static ptrtag_batch_fn *handler_of(const struct ptrtag_handlers *handlers,
+				   size_t bucket)
+{
+	return bucket == FALLBACK ? handlers->fallback :
+				    handlers->by_tag[bucket];
+}
+
 static void run(const struct dispatcher *d, size_t bucket,
 		const ptrtag_word *words, size_t n)
 {
-	ptrtag_batch_fn *handler = bucket == FALLBACK ?
-					   d->handlers->fallback :
-					   d->handlers->by_tag[bucket];
+	ptrtag_batch_fn *handler = handler_of(d->handlers, bucket);
 
 	if (handler && n)
 		handler(words, n, d->context);
@@ -128,9 +136,11 @@ static void dispatch_chunk(struct dispatcher *d, const ptrtag_word *words,
 		drop_each(d, words, n, true);
 }
 
-void ptrtag_dispatch_(const struct ptrtag_scheme *s, const ptrtag_word *words,
-		      size_t n, const struct ptrtag_handlers *handlers,
-		      struct ptrtag_batch *batch, void *context)
+/* Not inlined, so that a collector's recursion does not pay for its large frame. */
+static __attribute__((noinline)) void
+dispatch_in_batches(const struct ptrtag_scheme *s, const ptrtag_word *words,
+		    size_t n, const struct ptrtag_handlers *handlers,
+		    struct ptrtag_batch *batch, void *context)
 {
 	struct dispatcher d = { *s,
 				handlers,
@@ -153,4 +163,49 @@ void ptrtag_dispatch_(const struct ptrtag_scheme *s, const ptrtag_word *words,
 	for (size_t tag = 0; tag < d.nr_tags; tag++)
 		empty_bucket(&d, tag);
 	empty_bucket(&d, FALLBACK);
+}
+
+/* The word's tag if that has a handler, and otherwise FALLBACK. */
+static size_t handled_as(const struct ptrtag_scheme *s, ptrtag_word w,
+			 const struct ptrtag_handlers *handlers)
+{
+	uintptr_t tag = ptrtag_case(*s, w);
+
+	return tag < MIN(handlers->nr_tags, PTRTAG_SET_TAGS) &&
+			       handlers->by_tag[tag] ?
+		       tag :
+		       FALLBACK;
+}
+
+/* With no memory to group them in, only neighbours go to a handler together. */
+static void dispatch_in_runs(const struct ptrtag_scheme *s,
+			     const ptrtag_word *words, size_t n,
+			     const struct ptrtag_handlers *handlers,
+			     void *context)
+{
+	for (size_t first = 0, end = 1; first < n; first = end++) {
+		size_t bucket = handled_as(s, words[first], handlers);
+		ptrtag_batch_fn *handler = handler_of(handlers, bucket);
+
+		while (end < n && handled_as(s, words[end], handlers) == bucket)
+			end++;
+		if (handler)
+			handler(words + first, end - first, context);
+	}
+}
+
+void ptrtag_dispatch_(const struct ptrtag_scheme *s, const ptrtag_word *words,
+		      size_t n, const struct ptrtag_handlers *handlers,
+		      struct ptrtag_batch *batch, void *context)
+{
+	/* In the padding after a bucket, since a released struct cannot grow. */
+	uintptr_t *state = &batch->buckets[0][PTRTAG_BUCKET_WORDS_].bits;
+
+	(void)VALGRIND_MAKE_MEM_DEFINED(state, sizeof(*state));
+	if (__atomic_exchange_n(state, IN_USE, __ATOMIC_ACQUIRE) == IN_USE) {
+		dispatch_in_runs(s, words, n, handlers, context);
+		return;
+	}
+	dispatch_in_batches(s, words, n, handlers, batch, context);
+	__atomic_store_n(state, 0, __ATOMIC_RELEASE);
 }

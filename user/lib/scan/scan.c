@@ -35,6 +35,11 @@ static inline struct split split_up(const void *array, size_t size, size_t n)
 		 loop(*s, FROM(array, i), 4, n, __VA_ARGS__) : \
 		 loop(*s, FROM(array, i), sizeof(uintptr_t), n, __VA_ARGS__))
 
+void ptrtag_wrong_scheme_(void)
+{
+	errno = EINVAL;
+}
+
 size_t ptrtag_count_(const struct ptrtag_scheme *s, const void *words,
 		     size_t size, size_t n, const struct ptrtag_tagset *set)
 {
@@ -118,7 +123,7 @@ size_t ptrtag_pack_array_(const struct ptrtag_scheme *s, const void *pointers,
 	size_t done =
 		EACH(ptrtag_pack_each_, pointers, 0, split.head, tag, out);
 
-	if (done == split.head && split.body && tag <= ptrtag_tag_max(*s))
+	if (done == split.head && split.body && ptrtag_fits(*s, NULL, tag))
 		done += split.path->pack(s, FROM(pointers, done), size,
 					 split.body, tag, FROM(out, done));
 	return done + EACH(ptrtag_pack_each_, pointers, done, n - done, tag,
