@@ -50,7 +50,8 @@ enum mapping_call {
 enum fault_cause {
 	FAULT_NON_CANONICAL,
 	FAULT_ABOVE_WINDOW,
-	FAULT_TAG_CHECK
+	FAULT_TAG_CHECK,
+	FAULT_SIGNATURE
 };
 
 struct event {

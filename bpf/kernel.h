@@ -19,6 +19,7 @@ typedef unsigned long long __u64;
 /* It needs the helpers. */
 #include <bpf/bpf_core_read.h>
 
+#define BPF_MAP_TYPE_ARRAY 2
 #define BPF_MAP_TYPE_RINGBUF 27
 #define BPF_MAP_TYPE_TASK_STORAGE 29
 #define BPF_F_NO_PREALLOC 1
@@ -50,13 +51,23 @@ typedef struct {
 	__u64 untag_mask;
 } mm_context_t;
 
+struct xol_area {
+	unsigned long vaddr;
+};
+
+struct uprobes_state {
+	struct xol_area *xol_area;
+};
+
 struct mm_struct {
+	struct uprobes_state uprobes_state;
 	unsigned long task_size;
 	mm_context_t context;
 };
 
 struct vm_area_struct {
 	unsigned long vm_start, vm_end;
+	struct mm_struct *vm_mm;
 };
 
 struct ns_common {

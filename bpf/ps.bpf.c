@@ -5,6 +5,17 @@
 #define PF_KTHREAD 0x00200000
 #define LARGEST_32_BIT_TASK (1ULL << 32)
 
+/*
+ * Never used. Without a map, libbpf 1.1 takes this object's BTF for optional: it
+ * goes on when reading that runs out of memory, and then crashes.
+ */
+struct {
+	__uint(type, BPF_MAP_TYPE_ARRAY);
+	__uint(max_entries, 1);
+	__type(key, __u32);
+	__type(value, __u32);
+} requires_btf SEC(".maps");
+
 #ifdef FOR_x86
 
 #define MM_CONTEXT_IA32 1
@@ -66,13 +77,23 @@ int each_thread(struct bpf_iter__task *context)
 	return 0;
 }
 
+/* The kernel steps probed instructions in a page at the very top, which the program never sees. */
+static __always_inline bool is_uprobes_page(struct vm_area_struct *vma)
+{
+	struct mm_struct *mm = vma->vm_mm;
+
+	return bpf_core_field_exists(mm->uprobes_state.xol_area) &&
+	       BPF_CORE_READ(mm, uprobes_state.xol_area, vaddr) ==
+		       vma->vm_start;
+}
+
 SEC("iter/task_vma")
 int each_mapping(struct bpf_iter__task_vma *context)
 {
 	struct vm_area_struct *vma = context->vma;
 	struct task_struct *task = context->task;
 
-	if (task && vma && vma->vm_end > window_end)
+	if (task && vma && vma->vm_end > window_end && !is_uprobes_page(vma))
 		tell(context->meta, task, USE(HIGH_MAPPINGS), vma->vm_end - 1);
 	return 0;
 }

@@ -5,6 +5,8 @@
 #define THIRD(r) ((r)->regs[2])
 #define RESULT(r) ((r)->regs[0])
 #define IP(r) ((r)->pc)
+/* A fault's address reaches the tracepoint with its tag, which was not the cause. */
+#define IGNORED_BITS (0xffULL << 56)
 
 #define PR_SET_TAGGED_ADDR_CTRL 55
 #define PR_TAGGED_ADDR_ENABLE 1

@@ -5,6 +5,7 @@
 #define THIRD(r) ((r)->dx)
 #define RESULT(r) ((r)->ax)
 #define IP(r) ((r)->ip)
+#define IGNORED_BITS 0ULL /* LAM strips a tag before the page fault */
 
 #define ARCH_ENABLE_TAGGED_ADDR 0x4002
 #define SI_KERNEL 0x80
@@ -32,14 +33,24 @@ static __always_inline void look_at_trap(__u32 signal, int code, __u64 address)
 	__u64 trap = bpf_get_current_task_btf()->thread.trap_nr;
 	__u64 values[NR_GENERAL_REGISTERS], beyond = 0;
 	struct pt_regs *regs = user_registers();
+	struct mm_struct *mm = bpf_get_current_task_btf()->mm;
+	__u64 used = ~0ULL;
 
 	(void)address;
 	if (code != SI_KERNEL ||
 	    (trap != TRAP_STACK_SEGMENT && trap != TRAP_GENERAL_PROTECTION) ||
 	    bpf_core_read(values, sizeof(values), &regs->r15))
 		return;
-	for (int i = 0; i < NR_GENERAL_REGISTERS; i++)
-		beyond |= (values[i] + (1ULL << (va_bits - 1))) >> va_bits;
+	/* Under LAM, a tagged pointer is a good one. Bit 63 must still be clear. */
+	if (bpf_core_field_exists(mm->context.untag_mask))
+		used = BPF_CORE_READ(mm, context.untag_mask);
+	for (int i = 0; i < NR_GENERAL_REGISTERS; i++) {
+		/* Without a branch, for the verifier's sake. */
+		__u64 value = values[i] &
+			      (used | (__u64)((__s64)values[i] >> 63));
+
+		beyond |= (value + (1ULL << (va_bits - 1))) >> va_bits;
+	}
 	if (beyond)
 		fault(FAULT_NON_CANONICAL, signal, 0, regs->ip);
 }

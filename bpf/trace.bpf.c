@@ -11,9 +11,12 @@
 #define SEGV_MAPERR 1
 /* An offset from NULL or from MAP_FAILED is an ordinary mistake. */
 #define JUST_BELOW_NULL (-(1ULL << 20))
+/* It picks the kernel's half or ours, so no signature touches it. */
+#define BIT_55 (1ULL << 55)
 
 const volatile bool only_followed;
 const volatile __u32 va_bits;
+const volatile __u64 signature_bits; /* where PAC signs; 0 without it */
 
 __u64 lost_events, lost_children;
 
@@ -177,7 +180,7 @@ int on_signal(__u64 *arguments)
 {
 	const struct kernel_siginfo *info = (void *)arguments[1];
 	__u32 signal = (__u32)arguments[0];
-	__u64 address;
+	__u64 address, beyond;
 	int code;
 
 	/* A fault is sent to the task that is running. A sentinel @info reads as 0. */
@@ -186,11 +189,14 @@ int on_signal(__u64 *arguments)
 		return 0;
 	code = BPF_CORE_READ(info, si_code);
 	address = (__u64)BPF_CORE_READ(info, _sifields._sigfault._addr);
+	beyond = address & ~IGNORED_BITS & -window_end;
 
-	if (signal == SIGSEGV && code == SEGV_MAPERR && address >= window_end &&
+	if (signal == SIGSEGV && code == SEGV_MAPERR && beyond &&
 	    address < JUST_BELOW_NULL)
-		fault(FAULT_ABOVE_WINDOW, signal, address,
-		      IP(user_registers()));
+		fault(beyond & signature_bits && beyond < BIT_55 ?
+			      FAULT_SIGNATURE :
+			      FAULT_ABOVE_WINDOW,
+		      signal, address, IP(user_registers()));
 	else
 		look_at_trap(signal, code, address);
 	return 0;

@@ -100,8 +100,9 @@ qemu-lam: FORCE
 
 # record COMMAND: a failure is a result too, and must not stop the other tests.
 results := $(O)/results
+tally := selftests/tally --skips selftests/skips.txt
 record = @mkdir -p $(@D); $(1) >$@ 2>&1 || echo "\#\# broken exit status $$?" >>$@; \
-	printf '  TEST  %-18s %s\n' $(basename $(@F)) "$$(selftests/tally $@ | tail -n 1)"
+	printf '  TEST  %-18s %s\n' $(basename $(@F)) "$$($(tally) $@ | tail -n 1)"
 
 .SECONDEXPANSION:
 $(guests:%=$(results)/%.tap): $(results)/%.tap: $$(call modules_of,$$*)/built \
@@ -153,7 +154,7 @@ lint: more_packages := lint targets
 test test-lam test-long lint:
 	@user/mk/need-packages build test $(more_packages)
 	@$(MAKE) $(parallel) $(SUITES:%=$(results)/%.tap)
-	@selftests/tally $(SUITES:%=$(results)/%.tap)
+	@$(tally) $(SUITES:%=$(results)/%.tap)
 
 # --- A user's own program in a guest. A .c file is compiled for it first.
 

@@ -26,8 +26,10 @@ FIXTURE_SETUP(pmu)
 	self->cpu = ANY_CPU;
 	ASSERT_TRUE(pin_to_cpu(&self->cpu, &problem));
 	meter_open(&self->meter, 0, self->cpu);
-	if (self->meter.fds[INSTRUCTIONS] < 0 && !expected("arch"))
-		SKIP(return, "%s", self->meter.shortfall.text);
+	if (self->meter.fds[INSTRUCTIONS] < 0 && !expected("arch")) {
+		TH_LOG("%s", self->meter.shortfall.text);
+		SKIP(return, "this host gives no hardware counters");
+	}
 	ASSERT_GE(self->meter.fds[INSTRUCTIONS], 0);
 }
 

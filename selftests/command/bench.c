@@ -4,9 +4,11 @@
 #include <kselftest_harness.h>
 #include <sched.h>
 #include <sys/ioctl.h>
+#include <sys/mount.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 
+#include "support/host.h"
 #include "support/platforms.h"
 #include "support/sandbox.h"
 #include "support/spawn.h"
@@ -196,6 +198,76 @@ TEST(a_workload_too_large_for_memory_is_named_and_not_run)
 				 .setup = little_memory)
 				     .out,
 			     "not run: its inputs need more memory"));
+}
+
+static void enter_a_small_cgroup(void)
+{
+	if (!hide_directory("/sys/fs/cgroup") ||
+	    mount("none", "/sys/fs/cgroup", "cgroup2", 0, NULL))
+		abort();
+	write_file("/sys/fs/cgroup/cgroup.subtree_control", "+memory");
+	mkdir("/sys/fs/cgroup/small", 0755);
+	mkdir("/sys/fs/cgroup/small/child", 0755);
+	write_file("/sys/fs/cgroup/small/memory.max", "24M");
+	write_file("/sys/fs/cgroup/small/child/cgroup.procs", "0");
+}
+
+TEST(so_is_one_too_large_for_its_cgroup)
+{
+	struct outcome outcome;
+
+	if (!expected("arch"))
+		SKIP(return, "this host is not one of the test guests");
+	if (access("/sys/fs/cgroup", F_OK))
+		SKIP(return, "this kernel has no cgroups");
+	outcome = RUN(.arguments = QUICKEST " pool/list-1m tag/chase-10m",
+		      .setup = enter_a_small_cgroup);
+	EXPECT_EQ(0, outcome.status);
+	EXPECT_TRUE(contains(outcome.out, "baseline"));
+	EXPECT_TRUE(contains(strstr(outcome.out, "chase-10m") ?: "",
+			     "not run: its inputs need more memory"));
+}
+
+/* Ctrl-C, as soon as the progress line shows the second workload. */
+static void interrupt_the_second_workload(void)
+{
+	char seen[1 << 12] = "";
+
+	stderr_to_terminal();
+	if (fork())
+		return;
+	for (size_t n = 0; !strstr(seen, "[2/");) {
+		ssize_t got = read(terminal, seen + n, sizeof(seen) - 1 - n);
+
+		if (got <= 0)
+			_exit(1);
+		n += (size_t)got;
+	}
+	_exit(kill(getppid(), SIGINT));
+}
+
+static void with_ctrl_c(void)
+{
+	signal(SIGINT, SIG_DFL);
+	interrupt_the_second_workload();
+}
+
+TEST(ctrl_c_keeps_the_results_so_far)
+{
+	struct outcome outcome;
+	json_t *json;
+
+	terminal = posix_openpt(O_RDWR | O_NOCTTY);
+	if (terminal < 0 || unlockpt(terminal))
+		SKIP(return, "this host has no pseudo-terminals");
+	outcome = RUN(.arguments = QUICKEST " tag/*-10k --json",
+		      .setup = with_ctrl_c);
+	json = json_of(outcome);
+	EXPECT_EQ(128 + SIGINT, outcome.status);
+	EXPECT_STREQ("true",
+		     text_at(json_object_get(json, "context"), "interrupted"));
+	EXPECT_LE(1, entries_named(json_object_get(json, "benchmarks"),
+				   "fat-pointer", "_median"));
 }
 
 #ifdef __x86_64__

@@ -55,6 +55,49 @@ TEST(a_refusal_names_the_fact_and_what_would_fit)
 			     "--untagged-heap\n"));
 }
 
+TEST(with_nothing_asked_it_says_what_would_fit_and_calls_nothing_safe)
+{
+	struct outcome outcome = CHOOSE(LA57_REPORT, "");
+
+	EXPECT_EQ(0, outcome.status);
+	EXPECT_EQ(NULL, strstr(outcome.out, "safe"));
+	EXPECT_TRUE(contains(outcome.out, "with --tag-bits 11 --align 8\n"));
+	EXPECT_TRUE(
+		contains(outcome.out,
+			 "with --tag-bits 20 --align 8 --addresses default\n"));
+}
+
+TEST(a_pool_that_cannot_exist_is_refused)
+{
+	struct outcome outcome =
+		CHOOSE(REPORT(WIDTHS(38, 38) PLAIN_HEAP), "--pool-bits 43");
+
+	EXPECT_EQ(1, outcome.status);
+	EXPECT_TRUE(
+		contains(outcome.out,
+			 "a pool of 2^43 bytes, and user_bits_default is 38"));
+	EXPECT_TRUE(contains(outcome.out, "--pool-bits 37\n"));
+}
+
+TEST(the_promise_of_default_addresses_is_spelt_out_for_riscv)
+{
+	const char *sv57 =
+		REPORT("\"arch\": \"riscv64\", " WIDTHS(56, 47) PLAIN_HEAP);
+
+	EXPECT_TRUE(
+		contains(CHOOSE(sv57, "--tag-bits 16 --addresses default").out,
+			 "never to fill the default window"));
+	EXPECT_TRUE(
+		contains(CHOOSE(sv57, "--tag-bits 16").out, "never to fill"));
+	EXPECT_EQ(NULL,
+		  strstr(CHOOSE(sv57, "--tag-bits 8").out, "never to fill"));
+	EXPECT_TRUE(contains(
+		RUN(.arguments = "survey - --tag-bits 16 --addresses default",
+		    .input = sv57)
+			.out,
+		"never to fill"));
+}
+
 TEST(json_gives_the_scheme_or_null)
 {
 	json_t *json = json_of(CHOOSE(
@@ -108,7 +151,7 @@ TEST(a_bad_option_gets_one_line_and_status_2)
 		{ "choose --host a --host b", "given twice" },
 		{ "choose --host /nonexistent", "/nonexistent: No such file" },
 		{ "choose --host /", "Is a directory" },
-		{ "choose --host /dev/zero", "larger than a report may be" },
+		{ "choose --host /dev/zero", "binary data" },
 		{ "choose --host a\nb\033", "a\\x0ab\\x1b" },
 		{ "bench --cpu 8000", "CPU 8000 is offline or not allowed" },
 		{ "bench --rounds 2", "from 6 to 1000" },

@@ -19,6 +19,8 @@ TEST(the_form_does_not_change_the_answer)
 	const char *const same[] = {
 		LA57_REPORT,
 		"\xef\xbb\xbf" LA57_REPORT,
+		"[" LA57_REPORT "]",
+		"big: " LA57_REPORT,
 		"\r\n\r\n  " LA57_REPORT "\r\n\r\n",
 		"{\r\n\t\"heap_tag_mask\": \"0X0000\",\r\n\t" WIDTHS(
 			56, 47) ",\r\n\t\"format\": 1\r\n}",
@@ -68,9 +70,13 @@ TEST(a_bad_report_gets_one_line_that_names_the_cause)
 		{ "", "empty" },
 		{ "ptrtag: command not found\n", "line 1: not valid JSON" },
 		{ "{\"format\": 1,\n\"word_bits\": 6",
+		  "line 1: not valid JSON: it is cut short" },
+		{ "{\"format\": 1,\n\"word_bits\": x}",
 		  "line 2: not valid JSON" },
 		{ "\xff\xfe{", "not UTF-8" },
-		{ "[" LA57_REPORT "]", "not a JSON object" },
+		{ "\x1f\x8b\x08", "compressed with gzip" },
+		{ "Welcome\n" LA57_REPORT,
+		  "line 1: not valid JSON: \"Welcome\"" },
 		{ LA57_REPORT LA57_REPORT, "one report only" },
 		{ "{}", "no \"format\"" },
 		{ "{\"format\": 2}", "format 2 is newer" },
@@ -103,9 +109,9 @@ TEST(a_bad_report_gets_one_line_that_names_the_cause)
 
 TEST(deep_nesting_is_refused)
 {
-	static char deep[100000];
+	static char deep[100000] = "{\"format\": ";
 
-	memset(deep, '[', sizeof(deep) - 1);
+	memset(deep + strlen(deep), '[', sizeof(deep) - 1 - strlen(deep));
 	EXPECT_TRUE(
 		is_refusal(RUN(.arguments = CHOOSE, .input = deep), "depth"));
 }

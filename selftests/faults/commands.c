@@ -29,8 +29,6 @@ struct job {
 	const char *output; /* the file that it writes, in the directory */
 	/* For a result that varies. Otherwise it must equal the clean run's. */
 	bool (*is_sound)(const char *result, const char *clean);
-	/* libbpf 1.1 goes on after one failed allocation of its own, and crashes. */
-	unsigned int libbpf_crashes;
 };
 
 static char *path_of(const char *name)
@@ -93,6 +91,15 @@ static struct result run(struct job job, void (*setup)(void))
 				empty_directory() != 2 };
 }
 
+/* A survey that lost some of its input may still say what it read. */
+static bool says_incomplete(struct job job, const char *text)
+{
+	if (strstr(job.arguments, "--csv"))
+		return strstr(text, "Input/output error") ||
+		       strstr(text, "Cannot allocate memory");
+	return strstr(job.arguments, "survey") && strstr(text, "Incomplete: ");
+}
+
 static bool is_acceptable(struct job job, struct result got,
 			  struct result clean, enum fault_kind kind)
 {
@@ -111,7 +118,7 @@ static bool is_acceptable(struct job job, struct result got,
 	if (got.status == 126)
 		return got.explained && strstr(job.arguments, " -- ");
 	if (got.status == 2 && got.explained)
-		return untouched || whole || strstr(job.arguments, "survey");
+		return untouched || whole || says_incomplete(job, got.text);
 	return got.status == clean.status && whole;
 }
 
@@ -124,11 +131,7 @@ static void try(struct __test_metadata *_metadata, enum fault_kind kind,
 	TH_LOG("%s", job.arguments);
 	for (start_faults(kind); has_more_faults();) {
 		struct result got = run(job, arm_fault);
-		bool excused = got.status == 128 + SIGSEGV &&
-			       job.libbpf_crashes;
-
-		job.libbpf_crashes -= excused;
-		EXPECT_TRUE(excused || is_acceptable(job, got, clean, kind))
+		EXPECT_TRUE(is_acceptable(job, got, clean, kind))
 		TH_LOG("%s: %s: status %d, %.200s", job.arguments, last_fault(),
 		       got.status, got.text);
 		free(got.text);
@@ -143,12 +146,12 @@ static void try(struct __test_metadata *_metadata, enum fault_kind kind,
 
 static int tag_bits_of(const char *text)
 {
-	struct problem problem;
-	struct report report;
+	struct parsed_object object = { .text = text, .length = strlen(text) };
 
-	if (!report_parse(&report, text, strlen(text), 0, &problem))
+	parse_object(&object);
+	if (!object.is_report)
 		return INT_MAX;
-	return ptrtag_max_tag_bits(&report.found.facts, &needs);
+	return ptrtag_max_tag_bits(&object.report.found.facts, &needs);
 }
 
 static bool grants_no_more(const char *result, const char *clean)
@@ -156,17 +159,75 @@ static bool grants_no_more(const char *result, const char *clean)
 	return tag_bits_of(result) <= tag_bits_of(clean);
 }
 
-static bool ends_alike(const char *result, const char *clean)
+/* The same keys and the same number of elements throughout; values may differ. */
+static bool has_same_shape(json_t *result,
+			   json_t *clean) // NOLINT(misc-no-recursion)
 {
-	return *result &&
-	       !strcmp(result + strlen(result) - 2, clean + strlen(clean) - 2);
+	const char *key;
+	json_t *value;
+	size_t i;
+
+	if (!result || json_array_size(result) != json_array_size(clean))
+		return false;
+	json_array_foreach(clean, i, value)
+		if (!has_same_shape(json_array_get(result, i), value))
+			return false;
+	/* Counters have keys only if they could be opened and read. */
+	json_object_foreach(clean, key, value)
+		if (!has_same_shape(json_object_get(result, key), value) &&
+		    !(json_is_real(value) &&
+		      json_object_get(clean, "counters") &&
+		      !strstr("real_time cpu_time", key)))
+			return false;
+	return true;
+}
+
+static bool is_whole_json(const char *result, const char *clean)
+{
+	json_t *got = json_loads(result, 0, NULL),
+	       *wanted = json_loads(clean, 0, NULL);
+	bool whole = wanted && has_same_shape(got, wanted);
+
+	json_decref(got);
+	json_decref(wanted);
+	return whole;
+}
+
+static size_t occurrences(const char *text, const char *word)
+{
+	size_t n = 0;
+
+	for (; (text = strstr(text, word)); text++)
+		n++;
+	return n;
+}
+
+/* A fact that a fault leaves unknown has no number; all else is always there. */
+static bool has_every_metric(const char *result, const char *clean)
+{
+	static const char *const starts[] = { "# TYPE ", "\nptrtag_info{",
+					      "\nptrtag_max_tag_width{",
+					      "\nptrtag_state{",
+					      "\nptrtag_disagreement{" };
+
+	for_each(start, starts)
+		if (occurrences(result, *start) != occurrences(clean, *start))
+			return false;
+	return occurrences(result, "\n") ==
+	       occurrences(result, "# ") + occurrences(result, "} ");
+}
+
+static bool is_whole_chart(const char *result, const char *clean)
+{
+	return occurrences(result, "<") == occurrences(clean, "<") &&
+	       occurrences(result, "</svg>\n") == 1;
 }
 
 TEST_F(failing, probe)
 {
 	TRY("probe --json --output", NULL, "report.json", grants_no_more);
 	TRY("probe --format prometheus --output", NULL, "ptrtag.prom",
-	    ends_alike);
+	    has_every_metric);
 }
 
 TEST_F(failing, choose)
@@ -194,7 +255,7 @@ TEST_F(failing, survey)
 	snprintf(arguments, sizeof(arguments),
 		 "survey --tag-bits 16 --align 8 %s", path_of("fleet.json"));
 	TRY(arguments);
-	TRY("survey - --tag-bits 16 --align 8 --json", FLEET);
+	TRY("survey - --tag-bits 16 --align 8 --json --expect a,b", FLEET);
 	TRY("survey - --csv --output", FLEET, "hosts.csv");
 	TRY("survey - --html --output", FLEET, "hosts.html");
 }
@@ -202,9 +263,9 @@ TEST_F(failing, survey)
 TEST_F_TIMEOUT(failing, bench, 120)
 {
 	TRY("bench --rounds 6 tag/count-tag1-constant-10k/low-bits --json",
-	    .is_sound = ends_alike);
+	    .is_sound = is_whole_json);
 	TRY("bench --rounds 6 tag/count-tag1-constant-10k/low-bits --svg", NULL,
-	    "chart.svg", ends_alike);
+	    "chart.svg", is_whole_chart);
 }
 
 /* Hundreds of BPF loads under emulation take minutes. */
@@ -213,9 +274,8 @@ TEST_F_TIMEOUT(failing, ps_and_trace, 3000)
 	if (!expected("extra") || !strstr(expected("extra"), "bpf-faults"))
 		SKIP(return, "only in the guest of make test-long");
 	spare_close = true; /* trace waits for a socket to close */
-	TRY("ps --json", .is_sound = ends_alike,
-	    .libbpf_crashes = variant->kind == FAULT_ALLOCATION);
-	TRY("trace --json -- true", .is_sound = ends_alike);
+	TRY("ps --json", .is_sound = is_whole_json);
+	TRY("trace --json -- true", .is_sound = is_whole_json);
 }
 
 TEST(ctrl_c_leaves_the_old_file_or_the_new)

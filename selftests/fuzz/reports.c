@@ -11,8 +11,8 @@ static const struct ptrtag_needs needs = { .tag_bits = 12, .align = 8 };
 /* What we write must read back as the same. */
 static void check_report(const struct report *report)
 {
-	struct report whole = *report, again;
-	struct problem problem;
+	struct report whole = *report;
+	struct parsed_object again;
 	struct choice choice;
 	json_t *json;
 	char *text;
@@ -21,26 +21,33 @@ static void check_report(const struct report *report)
 		*source = "fuzz";
 	json = report_to_json(&whole);
 	text = json_dumps(json, 0);
-	assert(report_parse(&again, text, strlen(text), 0, &problem));
+	again = (struct parsed_object){ .text = text, .length = strlen(text) };
+	parse_object(&again);
+	assert(again.is_report);
 	for (enum fact_id id = FACT_arch + 1; id < NR_FACTS; id++)
-		assert(ptrtag_fact_value(&again.found.facts, id) ==
+		assert(ptrtag_fact_value(&again.report.found.facts, id) ==
 		       ptrtag_fact_value(&report->found.facts, id));
 	make_choice(&choice, &report->found.facts, &needs);
 	json_decref(json);
 	free(text);
 }
 
-static void read_fleet(struct fleet *fleet, int fd)
+/* The input is its own list of hosts too, if it can be read as one. */
+static void read_input(struct fleet *fleet, int fd)
 {
-	struct intake *intake;
+	struct expected_hosts expected;
+	struct problem problem;
 	char path[32];
+	struct fleet_sources sources = { (char *[]){ path, NULL },
+					 .output = "/nonexistent" };
 
 	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
+	if (read_host_list(&expected, path, &problem))
+		sources.expected = &expected;
 	fleet_open(fleet);
-	intake = intake_start(fleet);
-	intake_file(intake, path);
-	intake_finish(intake);
-	fleet_close(fleet);
+	assert(read_fleet(fleet, &sources, &problem));
+	if (sources.expected)
+		free_host_list(&expected);
 }
 
 static void check_form(render_fn *render, const struct survey *survey)
@@ -60,23 +67,29 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	static render_fn *const forms[] = { render_table, render_json,
 					    render_csv, render_html };
 	static struct fleet fleet;
-	struct survey survey = { .fleet = &fleet, .needs = needs };
-	struct problem problem;
-	struct report report;
+	struct survey survey = { .fleet = &fleet,
+				 .demands = { { .needs = needs,
+						.kinds = UINT32_MAX } },
+				 .nr_demands = 1,
+				 .needs_one_scheme = true };
+	struct parsed_object object = { .text = (const char *)data,
+					.length = size };
 
-	if (report_parse(&report, (const char *)data, size, 0, &problem))
-		check_report(&report);
+	parse_object(&object);
+	if (object.is_report)
+		check_report(&object.report);
 
-	read_fleet(&fleet, as_file(data, size));
+	read_input(&fleet, as_file(data, size));
 	assert(fleet.nr_hosts || fleet.nr_failures);
 	if (fleet.nr_hosts) {
-		draw_conclusions(&survey, NULL);
+		draw_conclusions(&survey);
 		for_each_host(host, &fleet) {
 			struct ptrtag_verdict verdict;
 
-			assert(!survey.all.scheme ||
+			assert(!survey.demands->all.scheme ||
 			       !ptrtag_explain(&host->class->facts, &needs,
-					       survey.all.scheme, &verdict));
+					       survey.demands->all.scheme,
+					       &verdict));
 		}
 		check_form(forms[size % ARRAY_SIZE(forms)], &survey);
 		free(survey.findings);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* act ACTION...: does each thing that ps and trace look for. Status 99: one failed. */
+#include <linux/perf_event.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -8,6 +9,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/shm.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -20,6 +22,8 @@
 #define X32_EXIT_GROUP 231
 #define PROT_TAGGED 0x20
 
+extern const char
+	__executable_start[]; // NOLINT(bugprone-reserved-identifier): the linker's
 static size_t page;
 
 static void must(bool done)
@@ -151,10 +155,56 @@ static void tagged_crash(void)
 	crash_child((uintptr_t)&page | BIT(55) | BIT(60));
 }
 
+/* Where the top byte is ignored, it is not what went wrong. */
+static void crashes_on_a_tagged_heap(void)
+{
+	char *gone = map_at(NULL, page, PROT_READ);
+
+	must(!munmap(gone, page));
+	crash_child((uintptr_t)gone | UINT64_C(0xb4) << 56);
+	crash_child(UINT64_C(0x0a) << 56 | 8);
+}
+
+static void jump_to_a_signed_pointer(void)
+{
+	int status = 0;
+
+	if (!fork())
+		((void (*)(void))((uintptr_t)ordinary |
+				  (uintptr_t)BITS(54, 53)))();
+	must(wait(&status) > 0 && WIFSIGNALED(status));
+}
+
 static void tag_check_crash(void)
 {
 	crash_child((uintptr_t)map_at(NULL, page, PROT_READ | PROT_TAGGED) |
 		    BIT(56));
+}
+
+/* An instruction that the kernel does not emulate, but steps in a page of its own. */
+static __attribute__((noinline)) void probed(void)
+{
+	volatile char frame[64];
+
+	frame[0] = 1;
+	frame[63] = frame[0];
+}
+
+static void hit_a_uprobe(void)
+{
+	struct perf_event_attr probe = {
+		.size = sizeof(probe),
+		.uprobe_path = (uintptr_t) "/proc/self/exe",
+		.probe_offset =
+			(uintptr_t)probed - (uintptr_t)__executable_start,
+	};
+	FILE *type = fopen("/sys/bus/event_source/devices/uprobe/type", "re");
+	char line[16];
+
+	must(type && fgets(line, sizeof(line), type));
+	probe.type = (uint32_t)strtoul(line, NULL, 10);
+	must(syscall(SYS_perf_event_open, &probe, 0, -1, -1, 0) >= 0);
+	probed();
 }
 
 static void x32_calls(void)
@@ -211,6 +261,9 @@ int main(int argc, char **argv)
 			ACTION(mte_on),
 			ACTION(ordinary_crashes),
 			ACTION(tagged_crash),
+			ACTION(crashes_on_a_tagged_heap),
+			ACTION(jump_to_a_signed_pointer),
+			ACTION(hit_a_uprobe),
 			ACTION(tag_check_crash),
 			ACTION(x32_calls),
 			ACTION(hostile_name),

@@ -67,7 +67,7 @@ TEST(random_fleets_agree_with_the_rule)
 
 	for (int try = 0; try < 12; try++) {
 		struct ptrtag_needs needs = {
-			.tag_bits = next_random(&seed) % 14, .align = 8
+			.tag_bits = 1 + next_random(&seed) % 13, .align = 8
 		};
 		char fleet[1024], *end = fleet, arguments[64];
 		unsigned int safe = PTRTAG_KNOWN_KINDS_;
@@ -110,10 +110,16 @@ TEST(every_way_to_save_two_reports)
 		"[" ONE_LINE "," ONE_LINE "]",
 		BOM "[\r\n" INDENTED ",\r\n" INDENTED "]\r\n",
 		"[" ONE_LINE "]\n[]\n[" ONE_LINE "]",
+		ONE_LINE ",\n" ONE_LINE ",\n",
+		"web1: " ONE_LINE "\nroot@web-2.example.org: " ONE_LINE "\r\n",
+		"{\"sources\":\n{\"a\": \"b\"}, \"format\": 1, " WIDTHS(47, 47)
+			PLAIN_HEAP "}\n" ONE_LINE,
+		"{\"format\": 1, \"sources\":\n{}\n, " WIDTHS(47, 47) PLAIN_HEAP
+		"}\n" ONE_LINE,
 	};
 
 	for_each(input, inputs) {
-		struct outcome outcome = SURVEY("", *input);
+		struct outcome outcome = SURVEY("--tag-bits 16", *input);
 
 		EXPECT_EQ(0, outcome.status) TH_LOG("%s", outcome.err);
 		EXPECT_TRUE(contains(outcome.out, "all 2 hosts for"));
@@ -139,6 +145,12 @@ TEST(a_bad_report_is_named_and_costs_no_other)
 		{ "[WARNING]: no inventory\n", "-:2: not valid JSON" },
 		{ "[7]\n", "-:2: not valid JSON" },
 		{ "[\n", "-:2: this array is not closed" },
+		{ "db: {\"format\": 1, \"sources\": {\"a\n",
+		  "-:2: not valid JSON" },
+		{ "Last login: today\nWelcome!\n{ motd }\n",
+		  "-:2: not valid JSON: \"Last login: today\"; a failed host?" },
+		{ "no line feed after this", "-:2: not valid JSON" },
+		{ "{\"name\": \"package\"}\n", "-:2: not a report" },
 	};
 
 	for_each(bad, cases) {
@@ -153,9 +165,57 @@ TEST(a_bad_report_is_named_and_costs_no_other)
 		EXPECT_STREQ("2", text_at(json_of(outcome), "hosts"));
 		EXPECT_STREQ("11", text_at(json_of(outcome), "max_tag_bits"));
 		EXPECT_STREQ("false", text_at(json_of(outcome), "complete"));
+		EXPECT_STREQ("incomplete",
+			     text_at(json_of(outcome), "verdict"));
 		EXPECT_EQ(1, json_array_size(json_object_get(json_of(outcome),
 							     "errors")));
 	}
+}
+
+TEST(an_incomplete_survey_leads_with_that_and_calls_nothing_safe)
+{
+	struct outcome outcome =
+		SURVEY("--tag-bits 16", PLAIN("a") LA57_REPORT "oops");
+
+	EXPECT_EQ(0,
+		  strncmp(outcome.out, "Incomplete: ", strlen("Incomplete: ")));
+	outcome = SURVEY("--tag-bits 8", PLAIN("a") LA57_REPORT "oops");
+	EXPECT_EQ(2, outcome.status);
+	EXPECT_EQ(NULL, strstr(outcome.out, "safe"));
+}
+
+TEST(with_nothing_asked_it_describes_the_fleet)
+{
+	struct outcome outcome =
+		RUN(.arguments = "survey -", .input = PLAIN("a") LA57_REPORT);
+
+	EXPECT_EQ(0, outcome.status);
+	EXPECT_EQ(NULL, strstr(outcome.out, "safe"));
+	EXPECT_TRUE(contains(outcome.out, "2 hosts in 2 classes"));
+	EXPECT_TRUE(contains(outcome.out,
+			     "high-bits  with --tag-bits 11 --align 8\n"));
+	outcome = SURVEY("--json", PLAIN("a"));
+	EXPECT_STREQ("nothing asked", text_at(json_of(outcome), "verdict"));
+	EXPECT_TRUE(json_is_null(json_object_get(json_of(outcome), "scheme")));
+}
+
+TEST(it_shows_how_old_the_reports_are)
+{
+	const time_t now = time(NULL), hour = 60 * 60;
+	char fleet[512];
+
+	/* The second is as old as it looks, less the 10 hours of its zone. */
+	snprintf(fleet, sizeof(fleet),
+		 REPORT("\"host\": \"old\", \"time\": \"%s\"")
+			 REPORT("\"time\": \"%.19s.250-10:00\"")
+				 PLAIN("undated"),
+		 utc_text(now - 41 * 24 * hour - hour).text,
+		 utc_text(now - 13 * hour - hour / 2).text);
+	EXPECT_TRUE(contains(SURVEY("", fleet).out,
+			     "oldest report is 41 days old (old, "));
+	EXPECT_TRUE(contains(
+		SURVEY("", fleet).out,
+		"the newest 3 hours old.\nThe age of 1 report is not known."));
 }
 
 TEST(no_reports_is_an_error)

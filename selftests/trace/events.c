@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Real programs do each thing, and `ptrtag trace` must show exactly that. */
+#include <fcntl.h>
 #include <kselftest_harness.h>
 #include <linux/bpf.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 
 #include "lib/util.h"
 #include "support/act.h"
+#include "support/sandbox.h"
 
 static json_t *events, *summary;
 
@@ -103,6 +106,17 @@ TEST(only_a_tagged_crash_is_shown_and_as_text)
 							     "non_canonical"));
 	EXPECT_TRUE(
 		contains(outcome.out, "\nEvents: 1 seen, 0 lost; fault 1.\n"));
+}
+
+TEST(a_heap_tag_or_a_signature_is_no_address_above_the_window)
+{
+	NEED_GUEST(guest_has("tbi"), "this host does not ignore the top byte");
+	EXPECT_EQ(0,
+		  trace("trace -J " ACT
+			" crashes_on_a_tagged_heap jump_to_a_signed_pointer"));
+	EXPECT_EVENTS(1);
+	EXPECT_STREQ(guest_has("pac") ? "signature" : "above_window",
+		     AT(0, "cause"));
 }
 
 TEST(tagging)
@@ -222,15 +236,39 @@ TEST(nothing_outlives_a_kill)
 	EXPECT_FALSE(any_program_is_loaded());
 }
 
-TEST(a_command_that_is_not_there)
+static off_t size_of(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) ? -1 : status.st_size;
+}
+
+TEST(a_command_that_is_not_there_costs_no_earlier_log)
 {
 	struct outcome outcome;
 
 	NEED_ANY_GUEST();
-	outcome = RUN(.arguments = "trace -- /no/such/program");
+	close(creat("/tmp/kept", 0600));
+	write_file("/tmp/kept", "earlier events\n");
+	outcome = RUN(.arguments =
+			      "trace --output /tmp/kept -- /no/such/program");
 	EXPECT_EQ(127, outcome.status);
 	EXPECT_TRUE(contains(outcome.err,
 			     "cannot run /no/such/program: No such file"));
+	EXPECT_EQ(strlen("earlier events\n"), size_of("/tmp/kept"));
+	RUN(.arguments = "trace --output /tmp/never -- /no/such/program");
+	EXPECT_EQ(-1, size_of("/tmp/never"));
+	EXPECT_TRUE(is_refusal(
+		RUN(.arguments = "trace --output /tmp/kept -- cat /tmp/kept"),
+		"which is an input"));
+
+	write_file("/tmp/kept",
+		   "earlier events, and longer than the summary\n");
+	EXPECT_EQ(0,
+		  RUN(.arguments = "trace --output /tmp/kept -- true").status);
+	EXPECT_EQ(strlen("Events: 0 seen, 0 lost.\n"), size_of("/tmp/kept"));
+	EXPECT_STREQ("Events: 0 seen, 0 lost.\n",
+		     RUN(.arguments = "trace --output - -- true").out);
 }
 
 static void allow_small_files(void)

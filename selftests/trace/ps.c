@@ -65,6 +65,29 @@ TEST(each_use_is_listed_and_counted)
 	}
 }
 
+TEST(the_kernel_s_page_for_uprobes_is_no_high_mapping)
+{
+	char path[64], maps[8192] = "";
+	FILE *file;
+	pid_t pid;
+
+	NEED_GUEST(guest_maps_high(),
+		   "this host has no addresses above the window");
+	pid = START_STOPPED(ACT, "hit_a_uprobe");
+	ASSERT_GT(pid, 0);
+	snprintf(path, sizeof(path), "/proc/%d/maps", pid);
+	file = fopen(path, "re");
+	ASSERT_GT(fread(maps, 1, sizeof(maps) - 1, file), 0);
+	fclose(file);
+	EXPECT_TRUE(contains(maps, "[uprobes]"));
+	EXPECT_STREQ(
+		"0",
+		text_at(json_object_get(json_of(RUN(.arguments = "ps --json")),
+					"usage"),
+			"high_mappings"));
+	kill(pid, SIGKILL);
+}
+
 /* ps is then process 1, and alone. */
 static void in_own_pid_namespace(void)
 {

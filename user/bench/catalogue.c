@@ -87,11 +87,7 @@ bool cursor_prepare(const struct cursor *cursor, struct trial *trial)
 	cursor->current->prepare(trial, cursor->current->argument);
 
 	if (trial->out_of_memory) {
-		trial_free(trial);
-		trial->out_of_memory = false;
-		trial->nr_variants = 0;
-		trial_skip(trial, "all",
-			   "its inputs need more memory than can be spared");
+		trial_skip_all(trial, TOO_LITTLE_MEMORY);
 		return true;
 	}
 	return trial->nr_variants > 1 ||

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "jobs.h"
+#include "memory.h"
 
 #define MOST_BYTES_FOR_A_NODE 64
 

@@ -151,8 +151,10 @@ bool trial_run(struct trial *trial, struct meter *meter, progress_fn *progress,
 		if (variant->pass)
 			runnable[n++] = variant;
 	}
-	if (trial->out_of_memory)
-		return complain(problem, "%s: out of memory", trial->name);
+	if (trial->out_of_memory) {
+		trial_skip_all(trial, TOO_LITTLE_MEMORY);
+		return true;
+	}
 	if (!trial->variants[0].pass) {
 		for (size_t i = 0; i < n; i++) {
 			runnable[i]->pass = NULL;
@@ -174,13 +176,15 @@ bool trial_run(struct trial *trial, struct meter *meter, progress_fn *progress,
 	for (size_t round = 0; round < trial->rounds; round++) {
 		uint32_t order[MAX_VARIANTS];
 
-		if (progress)
-			progress(trial, round);
 		random_order(order, n, &seed);
-		for (size_t i = 0; i < n; i++)
+		for (size_t i = 0; i < n; i++) {
+			if (progress && !progress(trial, round))
+				return complain(problem, "%s: stopped",
+						trial->name);
 			if (!take_sample(trial, runnable[order[i]], round,
 					 expected, meter, problem))
 				return false;
+		}
 	}
 
 	for (size_t i = 0; i < n; i++)

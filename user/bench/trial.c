@@ -3,8 +3,8 @@
 #include <assert.h>
 #include <fnmatch.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
+#include "memory.h"
 #include "trial.h"
 
 /* Mapped afresh, so that every variant's data starts alike within a page. */
@@ -13,12 +13,6 @@ struct block {
 	size_t size;
 	_Alignas(64) char data[];
 };
-
-uint64_t spare_memory(void)
-{
-	return (uint64_t)sysconf(_SC_PHYS_PAGES) / 2 *
-	       (uint64_t)sysconf(_SC_PAGESIZE);
-}
 
 void *trial_alloc(struct trial *trial, size_t count, size_t size)
 {
@@ -52,6 +46,14 @@ void trial_free(struct trial *trial)
 		trial->bytes -= block->size;
 		munmap(block, block->size);
 	}
+}
+
+void trial_skip_all(struct trial *trial, const char *why)
+{
+	trial_free(trial);
+	trial->out_of_memory = false;
+	trial->nr_variants = 0;
+	trial_skip(trial, "all", why);
 }
 
 bool name_matches(const char *pattern, const char *name)

@@ -41,9 +41,6 @@ struct trial {
 	bool out_of_memory;
 };
 
-/* The most that a trial may use: half of the machine's. */
-uint64_t spare_memory(void);
-
 /* Zeroed memory, aligned to a cache line, that lives as long as the trial. */
 void *trial_alloc(struct trial *trial, size_t count, size_t size);
 void trial_free(struct trial *trial);
@@ -60,9 +57,15 @@ void trial_add_child(struct trial *trial, const char *name, pass_fn *pass,
 		     const void *input);
 void trial_skip(struct trial *trial, const char *name, const char *why);
 
-typedef void progress_fn(const struct trial *trial, size_t rounds_done);
+#define TOO_LITTLE_MEMORY "its inputs need more memory than can be spared"
 
-/* Fails if two results differ. Without a baseline, it runs nothing. */
+/* Frees the inputs, and leaves one variant, which says why nothing ran. */
+void trial_skip_all(struct trial *trial, const char *why);
+
+/* Called before each sample. It returns false to stop the trial. */
+typedef bool progress_fn(const struct trial *trial, size_t rounds_done);
+
+/* Fails if two results differ, or it is stopped. Without a baseline, it runs nothing. */
 bool trial_run(struct trial *trial, struct meter *meter, progress_fn *progress,
 	       struct problem *problem);
 

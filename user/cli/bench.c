@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: MIT
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
 
 #include "bench-render.h"
 #include "bench/catalogue.h"
+#include "bench/memory.h"
 #include "bench/pin.h"
 #include "chart.h"
 #include "cli.h"
@@ -15,6 +17,7 @@
 #define LARGE_ITEMS 10000000
 #define LARGE_ROUNDS 7
 #define ERASE_LINE "\r\033[K"
+#define FULL_RUN "A full run takes about 6 minutes and 4 GB of memory."
 
 struct request {
 	char *const *patterns; /* ends with NULL */
@@ -26,11 +29,41 @@ struct request {
 
 static size_t trials_done, nr_trials;
 
-static void show_progress(const struct trial *trial, size_t rounds_done)
+static bool shows_progress;
+static volatile sig_atomic_t stop_signal;
+
+static void note_signal(int number)
 {
-	fprintf(stderr, ERASE_LINE "[%zu/%zu] %s, round %zu of %zu",
-		trials_done + 1, nr_trials, trial->name, rounds_done + 1,
-		trial->rounds);
+	stop_signal = number;
+}
+
+/* They end the run after the current sample, with the results so far. */
+static void catch_signals(void)
+{
+	static const int numbers[] = { SIGINT, SIGTERM, SIGHUP };
+	struct sigaction action = { .sa_handler = note_signal,
+				    .sa_flags = SA_RESTART },
+			 before;
+
+	for_each(number, numbers)
+		if (!sigaction(*number, NULL, &before) &&
+		    before.sa_handler != SIG_IGN)
+			sigaction(*number, &action, NULL);
+}
+
+static bool show_progress(const struct trial *trial, size_t rounds_done)
+{
+	static const struct trial *shown_trial;
+	static size_t shown_round;
+
+	if (shows_progress &&
+	    (trial != shown_trial || rounds_done != shown_round))
+		fprintf(stderr, ERASE_LINE "[%zu/%zu] %s, round %zu of %zu",
+			trials_done + 1, nr_trials, trial->name,
+			rounds_done + 1, trial->rounds);
+	shown_trial = trial;
+	shown_round = rounds_done;
+	return !stop_signal;
 }
 
 static struct request parse(int argc, char **argv)
@@ -110,17 +143,22 @@ static void list(char *const *patterns)
 	json_decref(array);
 }
 
-static void run_trial(struct trial *trial, struct meter *meter)
+/* One that fails is reported as not run, and costs the others nothing. */
+static bool run_trial(struct trial *trial, struct meter *meter)
 {
-	bool terminal = isatty(STDERR_FILENO);
 	struct problem problem;
-	bool ok = trial_run(trial, meter, terminal ? show_progress : NULL,
-			    &problem);
+	bool ok = trial_run(trial, meter, show_progress, &problem);
 
-	if (terminal)
+	if (shows_progress)
 		fputs(ERASE_LINE, stderr);
-	if (!ok)
-		die("%s", problem.text);
+	if (ok)
+		return true;
+	if (!stop_signal)
+		warn("%s", problem.text);
+	trial_skip_all(trial, stop_signal ?
+				      "the run was interrupted" :
+				      problem.text + strlen(trial->name) + 2);
+	return false;
 }
 
 static void save_chart(const char *path, const struct trial *trials, size_t n,
@@ -133,7 +171,8 @@ static void save_chart(const char *path, const struct trial *trials, size_t n,
 	close_output(&output);
 }
 
-static void measure(struct request request)
+/* Returns whether all went well. */
+static bool measure(struct request request)
 {
 	/* One more, for the call that finds no next trial. */
 	struct trial *trials = calloc(nr_trials + 1, sizeof(*trials)),
@@ -144,17 +183,24 @@ static void measure(struct request request)
 		request.patterns; /* the first with no variant yet */
 	json_t *json = NULL;
 	struct meter meter;
+	bool ok = true, has_result = false;
 
 	require_memory(trials);
-	if (request.svg)
-		require_savable(request.svg);
+	require_savable(request.svg);
 	if (!pin_to_cpu(&request.cpu, &problem))
 		die("%s", problem.text);
 	meter_open(&meter, 0, request.cpu);
 	if (json_wanted)
 		json = start_bench_json(&meter, request.cpu);
 
-	for (; next_trial(&selection, trial); trials_done++) {
+	shows_progress = isatty(STDERR_FILENO);
+	catch_signals();
+	if (!**request.patterns)
+		warn(FULL_RUN
+		     " This one may use %.1f GB. Ctrl-C keeps the results so far.",
+		     (double)spare_memory() / 1e9);
+
+	for (; !stop_signal && next_trial(&selection, trial); trials_done++) {
 		if (!cursor_prepare(&selection.cursor, trial)) {
 			trial_free(trial);
 			continue;
@@ -169,7 +215,8 @@ static void measure(struct request request)
 		if (trial == trials && !json_wanted)
 			print_bench_setup(&meter, request.cpu);
 		flush_output();
-		run_trial(trial, &meter);
+		ok &= run_trial(trial, &meter);
+		has_result |= !!trial->variants[0].pass;
 		if (json_wanted)
 			add_trial_json(json, trial);
 		else
@@ -177,15 +224,22 @@ static void measure(struct request request)
 		trial_free(trial++);
 	}
 
-	if (*unserved)
-		die("no variant matches '%s'", *unserved);
-	if (json_wanted)
+	if (json_wanted && trial > trials) {
+		json_put(json_object_get(json, "context"), "interrupted",
+			 json_boolean(stop_signal));
 		print_json(json);
-	if (request.svg)
+	}
+	if (*unserved && !stop_signal) {
+		warn("no variant matches '%s'", *unserved);
+		ok = false;
+	}
+	/* An earlier chart is worth more than an empty one. */
+	if (request.svg && has_result)
 		save_chart(request.svg, trials, (size_t)(trial - trials),
 			   &meter);
 	meter_close(&meter);
 	free(trials);
+	return ok;
 }
 
 static size_t count_trials(const char *pattern)
@@ -209,11 +263,18 @@ static int run(int argc, char **argv)
 
 	for (char *const *pattern = request.patterns; *pattern; pattern++)
 		nr_trials += count_trials(*pattern);
-	if (request.list)
+	if (request.list) {
 		list(request.patterns);
-	else
-		measure(request);
-	return EXIT_YES;
+		return EXIT_YES;
+	}
+	if (measure(request) && !stop_signal)
+		return EXIT_YES;
+	if (stop_signal) {
+		flush_output();
+		signal(stop_signal, SIG_DFL);
+		raise(stop_signal);
+	}
+	return EXIT_TROUBLE;
 }
 
 const struct command bench_command = {
@@ -221,7 +282,8 @@ const struct command bench_command = {
 	.arguments = "[OPTION]... [PATTERN]...",
 	.summary = "Run benchmarks, pinned to one CPU and counted by perf",
 	.help = "PATTERN is GROUP[/WORKLOAD[/VARIANT]] or WORKLOAD. Each part may have\n"
-		"wildcards, or stop at a hyphen. The baseline always runs.\n"
+		"wildcards, or stop at a hyphen. The baseline always runs.\n" FULL_RUN
+		"\n"
 		"\nOptions:\n"
 		"  --cpu N               pin to CPU N (the one it starts on)\n"
 		"  --rounds N            time each variant N times (21; 7 on large inputs)\n"

@@ -6,17 +6,25 @@
 #include "needs.h"
 #include "report/choice.h"
 #include "report/printable.h"
+#include "save.h"
 
-static void print_alternatives(const struct choice *choice)
+/* For the needs, or for one of the changes that are suggested; or NULL. */
+static const char *caveat_of(const struct choice *choice,
+			     const struct ptrtag_facts *host)
 {
-	puts("\nWhat would fit:");
-	for (size_t i = 0; i < choice->nr_alternatives; i++) {
-		const struct alternative *other = &choice->alternatives[i];
+	const char *caveat = window_caveat(host, &choice->needs);
 
-		printf("  %-10s with %s\n", ptrtag_kind_name(other->kind),
-		       needs_to_options(&other->needs).text);
-	}
-	puts("  a fat pointer (tag and pointer in two words), on any host");
+	for (size_t i = 0; !caveat && i < choice->nr_alternatives; i++)
+		caveat = window_caveat(host, &choice->alternatives[i].needs);
+	return caveat;
+}
+
+static void print_offers(const struct choice *choice, const char *host)
+{
+	printf("No tag bits or values were asked of %s.\n",
+	       *host ? printable(host).text : "that host");
+	print_alternatives(stdout, choice->alternatives,
+			   choice->nr_alternatives);
 }
 
 static void print_choice(const struct choice *choice, const char *host)
@@ -24,7 +32,6 @@ static void print_choice(const struct choice *choice, const char *host)
 	enum ptrtag_kind chosen = choice->scheme.kind;
 	const struct ptrtag_verdict *verdict = &choice->verdicts[chosen];
 
-	setlocale(LC_CTYPE, "");
 	printf("%s is safe on %s for %s",
 	       chosen ? ptrtag_kind_name(chosen) : "No scheme",
 	       *host ? printable(host).text : "that host",
@@ -50,7 +57,8 @@ static void print_choice(const struct choice *choice, const char *host)
 		printf("\nUp to %d tag bits fit beside the other needs.\n",
 		       choice->max_tag_bits);
 	else
-		print_alternatives(choice);
+		print_alternatives(stdout, choice->alternatives,
+				   choice->nr_alternatives);
 }
 
 static json_t *layout_to_json(struct ptrtag_scheme s, uint64_t may_be_set)
@@ -81,22 +89,8 @@ static json_t *verdicts_to_json(const struct choice *choice)
 	return array;
 }
 
-static json_t *alternatives_to_json(const struct choice *choice)
-{
-	json_t *array = json_array();
-
-	for (size_t i = 0; i < choice->nr_alternatives; i++) {
-		const struct alternative *other = &choice->alternatives[i];
-
-		json_add(array,
-			 json_pack("{ss so}", "scheme",
-				   ptrtag_kind_name(other->kind), "needs",
-				   needs_to_json(&other->needs)));
-	}
-	return array;
-}
-
-static json_t *choice_to_json(const struct choice *choice, const char *host)
+static json_t *choice_to_json(const struct choice *choice, const char *host,
+			      const char *caveat)
 {
 	uint64_t may_be_set = choice->verdicts[PTRTAG_LOW_BITS].may_be_set;
 	struct ptrtag_scheme s = choice->scheme;
@@ -111,7 +105,10 @@ static json_t *choice_to_json(const struct choice *choice, const char *host)
 					    json_integer(choice->max_tag_bits));
 	json_put(json, "layout", layout_to_json(s, may_be_set));
 	json_put(json, "schemes", verdicts_to_json(choice));
-	json_put(json, "would_fit", alternatives_to_json(choice));
+	json_put(json, "would_fit",
+		 alternatives_to_json(choice->alternatives,
+				      choice->nr_alternatives));
+	json_put(json, "caveat", json_pack("s?", caveat));
 	return json;
 }
 
@@ -125,7 +122,7 @@ static int run(int argc, char **argv)
 						   NULL, OPTION_HOST },
 						 COMMON_OPTIONS };
 	struct ptrtag_needs needs = { 0 };
-	const char *path = NULL;
+	const char *path = NULL, *caveat;
 	struct report report;
 	struct choice choice;
 	int option;
@@ -138,15 +135,22 @@ static int run(int argc, char **argv)
 	}
 	refuse_arguments(argc, argv);
 
+	require_other_file(NULL, path);
 	find_host(&report, path, false);
 	if (!make_choice(&choice, &report.found.facts, &needs))
 		die("word_bits is %u, not 32 or 64",
 		    report.found.facts.word_bits);
 
+	caveat = caveat_of(&choice, &report.found.facts);
+	setlocale(LC_CTYPE, "");
 	if (json_wanted)
-		print_json(choice_to_json(&choice, report.host));
-	else
+		print_json(choice_to_json(&choice, report.host, caveat));
+	else if (needs_ask_something(&needs))
 		print_choice(&choice, report.host);
+	else
+		print_offers(&choice, report.host);
+	if (caveat && !json_wanted)
+		puts(caveat);
 	return choice.scheme.kind ? EXIT_YES : EXIT_NO;
 }
 

@@ -11,7 +11,7 @@ static const char *const kinds[NR_EVENT_KINDS] = { "high_mapping", "tagging_on",
 						   "x32_call" };
 static const char *const calls[] = { "mmap", "mremap", "shmat" };
 static const char *const causes[] = { "non_canonical", "above_window",
-				      "tag_check" };
+				      "tag_check", "signature" };
 
 static const char *signal_name(const struct event *event)
 {
@@ -44,6 +44,9 @@ static void print_details(FILE *out, const struct event *event)
 		if (event->fault.address)
 			fprintf(out, " %#llx", event->fault.address);
 		fprintf(out, ", from the code at %#llx", event->fault.ip);
+		if (event->fault.cause == FAULT_SIGNATURE)
+			fputs("; perhaps signed by PAC, or tagged in the same bits",
+			      out);
 		break;
 	default:
 		fprintf(out, "%u %s", event->call.number,

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: MIT
 #include <ctype.h>
 #include <string.h>
+#include <time.h>
 
 #include "export.h"
 #include "report/printable.h"
 
 #define NFD_PREFIX "ptrtag.feature.node.kubernetes.io/"
+/* So that an hourly timer may miss one turn. */
+#define NFD_LIFETIME_SECONDS (150 * 60)
 
 /* What malloc's pointers allow: the one figure that most people select hosts by. */
 static int tag_bits_align_8(const struct report *report)
@@ -95,6 +98,10 @@ void export_prometheus(FILE *out, const struct report *report)
 void export_nfd(FILE *out, const struct report *report)
 {
 	char text[FACT_TEXT_SIZE];
+
+	/* Or they would outlive this kernel. It applies to the lines after it. */
+	fprintf(out, "# +expiry-time=%s\n",
+		utc_text(time(NULL) + NFD_LIFETIME_SECONDS).text);
 
 	for (enum fact_id id = 0; id < NR_FACTS; id++) {
 		ptrtag_fact_format(&report->found.facts, id, text);

@@ -8,14 +8,17 @@
 #include "host.h"
 #include "needs.h"
 #include "report/printable.h"
-#include "walk.h"
+#include "report/walk.h"
+#include "save.h"
 
 #define KEPT_HEAP_BYTES (32 << 20)
 
 struct inspection {
 	struct report host;
-	json_t *files, *errors;
+	bool is_this_machine;
+	json_t *files, *errors, *skipped;
 	size_t outlooks[NR_OUTLOOKS], nr_read, nr_undeclared, nr_errors;
+	size_t nr_without_code;
 };
 
 static void print_declaration(const struct binary *binary, size_t i,
@@ -104,6 +107,21 @@ static void fail(const char *path, const char *why, void *context)
 				   json_text(why)));
 }
 
+static void record_skip(struct inspection *inspection, const char *path,
+			const char *why)
+{
+	if (json_wanted)
+		json_add(inspection->skipped,
+			 json_pack("{so so}", "path", json_text(path), "reason",
+				   json_text(why)));
+}
+
+static void skip_link(const char *path, const char *why, void *inspection)
+{
+	warn("%s: skipped: %s", path, why);
+	record_skip(inspection, path, why);
+}
+
 static void visit(const char *path, bool named, void *context)
 {
 	struct inspection *inspection = context;
@@ -113,15 +131,20 @@ static void visit(const char *path, bool named, void *context)
 	struct fit fit;
 
 	if (reading != READ_WHOLE) {
-		if (named || reading == READ_FAILED)
+		if (named || reading == READ_FAILED) {
 			fail(path, problem.text, context);
+		} else if (reading == READ_NO_CODE) {
+			inspection->nr_without_code++;
+			record_skip(inspection, path, problem.text);
+		}
 		return;
 	}
 	fit = fit_binary(&binary, &inspection->host.found.facts);
+	if (inspection->is_this_machine)
+		fit_this_machine(&fit, &binary);
 	inspection->nr_read++;
 	inspection->outlooks[fit.outlook]++;
-	inspection->nr_undeclared += !binary.nr_declarations &&
-				     !binary.declares_newer;
+	inspection->nr_undeclared += !declares_tagging(&binary);
 	if (json_wanted)
 		json_add(inspection->files, file_to_json(path, &binary, &fit));
 	else
@@ -134,32 +157,41 @@ static int run(int argc, char **argv)
 						   NULL, FIRST_LONG_OPTION },
 						 COMMON_OPTIONS };
 	struct inspection all = { .files = json_array(),
-				  .errors = json_array() };
+				  .errors = json_array(),
+				  .skipped = json_array() };
 	const char *host = NULL;
 
 	while (next_option(argc, argv, options) != -1)
 		take_once(&host, "--host");
 	if (optind == argc)
 		die("name a file or a directory to inspect; see --help");
+	require_other_file(NULL, host);
 	find_host(&all.host, host, true);
+	all.is_this_machine = !host;
 	setlocale(LC_CTYPE, "");
 	/* Each file's tables then reuse the pages of the last one's. */
 	mallopt(M_MMAP_THRESHOLD, KEPT_HEAP_BYTES);
 	mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_BYTES);
 
 	for (int i = optind; i < argc; i++)
-		walk(argv[i], &(struct walker){ visit, fail, false, &all });
+		walk(argv[i], &(struct walker){ visit, fail, skip_link,
+						.context = &all });
 	if (!all.nr_read && !all.nr_errors)
 		die("found no executable or shared object");
 	if (json_wanted)
-		print_json(json_pack("{so sO sO}", "host",
+		print_json(json_pack("{so sO sO sO}", "host",
 				     json_text(all.host.host), "files",
-				     all.files, "errors", all.errors));
+				     all.files, "errors", all.errors, "skipped",
+				     all.skipped));
 	else if (all.nr_read && all.nr_read + all.nr_errors > 1)
 		printf("\n%zu run, %zu will not run, %zu cannot tell, %zu unreadable. %zu do not declare their tagging.\n",
 		       all.outlooks[RUNS], all.outlooks[WILL_NOT_RUN],
 		       all.outlooks[CANNOT_TELL], all.nr_errors,
 		       all.nr_undeclared);
+	if (!json_wanted && all.nr_without_code)
+		printf("Skipped %zu ELF files with nothing to run, such as objects, debug files and bytecode.\n",
+		       all.nr_without_code);
+	json_decref(all.skipped);
 	json_decref(all.files);
 	json_decref(all.errors);
 

@@ -85,3 +85,28 @@ json_t *needs_to_json(const struct ptrtag_needs *needs)
 			 needs->hardware_untag, "scanner_safe",
 			 needs->scanner_safe, "pool_bits", needs->pool_bits);
 }
+
+void print_alternatives(FILE *out, const struct alternative *alternatives,
+			size_t n)
+{
+	fputs("\nWhat would fit:\n", out);
+	for (size_t i = 0; i < n; i++)
+		fprintf(out, "  %-10s with %s\n",
+			ptrtag_kind_name(alternatives[i].kind),
+			needs_to_options(&alternatives[i].needs).text);
+	fputs("  a fat pointer (tag and pointer in two words), on any host\n",
+	      out);
+}
+
+json_t *alternatives_to_json(const struct alternative *alternatives, size_t n)
+{
+	json_t *array = json_array();
+
+	for (size_t i = 0; i < n; i++)
+		json_add(array,
+			 json_pack("{ss so}", "scheme",
+				   ptrtag_kind_name(alternatives[i].kind),
+				   "needs",
+				   needs_to_json(&alternatives[i].needs)));
+	return array;
+}

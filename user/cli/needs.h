@@ -4,6 +4,7 @@
 #define PTRTAG_CLI_NEEDS_H
 
 #include "cli.h"
+#include "report/choice.h"
 
 enum {
 	OPTION_TAG_BITS = FIRST_LONG_OPTION,
@@ -54,5 +55,9 @@ void apply_need(struct ptrtag_needs *needs, int option);
 struct needs_text needs_to_options(const struct ptrtag_needs *needs);
 
 json_t *needs_to_json(const struct ptrtag_needs *needs);
+
+void print_alternatives(FILE *out, const struct alternative *alternatives,
+			size_t n);
+json_t *alternatives_to_json(const struct alternative *alternatives, size_t n);
 
 #endif

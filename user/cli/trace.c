@@ -75,14 +75,17 @@ static int run(int argc, char **argv)
 	struct subject subject;
 	struct tracer *tracer;
 	struct report report;
+	struct output output;
 
 	report_this_host(&report, false);
 	if (request.options.x32_calls &&
 	    strcmp(report.found.facts.arch, "x86_64") != 0)
 		die("--x32-calls is for x86-64, and arch is %s",
 		    report.found.facts.arch);
-	if (request.output)
-		require_savable(request.output);
+	require_savable(request.output);
+	for (char **word = request.command; request.output && *word; word++)
+		if (strcmp(*word, "-") != 0)
+			require_other_file(request.output, *word);
 	request.options.show = show_event;
 	request.options.context = &log;
 	if (!subject_open(&subject, request.pid, &problem))
@@ -91,17 +94,17 @@ static int run(int argc, char **argv)
 	if (!tracer)
 		die("%s", problem.text);
 
-	if (request.output)
-		log.out = fopen(request.output, "we");
-	if (!log.out)
-		die("cannot write %s: %s", request.output, strerror(errno));
+	open_log(&output, request.output);
+	log.out = output.stream;
 	/* Whole lines, as the command may share the stream. */
 	setvbuf(log.out, NULL, _IOLBF, 0);
 	setlocale(LC_CTYPE, "");
 	if (!subject_start(&subject, tracer, request.command, &problem)) {
 		warn("%s", problem.text);
+		abandon_log(&output);
 		return subject.status ?: EXIT_TROUBLE;
 	}
+	start_log(&output);
 	if (!*request.command)
 		warn("tracing; Ctrl-C ends it");
 	signal(SIGXFSZ, SIG_IGN);
@@ -112,8 +115,7 @@ static int run(int argc, char **argv)
 	if (!ferror(log.out))
 		return subject.status;
 	complain(&problem, "%s", strerror(errno));
-	if (request.output)
-		drop_half_line(request.output);
+	drop_half_line(&output);
 	die("cannot write %s: %s", request.output ?: "the output",
 	    problem.text);
 }

@@ -3,6 +3,8 @@
 #ifndef PTRTAG_ELF_BINARY_H
 #define PTRTAG_ELF_BINARY_H
 
+#include <limits.h>
+
 #include "lib/problem.h"
 
 #define MAX_DECLARATIONS 32
@@ -43,7 +45,12 @@ struct declaration {
 
 struct binary {
 	struct abi abi; /* native is NULL for a machine that we do not know */
+	const char *other_system; /* such as "FreeBSD"; NULL for Linux */
 	bool is_program;
+	char interpreter[PATH_MAX]; /* empty if it needs none */
+	uint64_t span; /* from its first byte in memory to its last */
+	uint64_t largest_bss;
+	bool covers_null;
 	uint64_t max_page_size;
 	unsigned int fixed_address_bits; /* 0 if it can load anywhere */
 	unsigned int marks;
@@ -52,13 +59,26 @@ struct binary {
 	bool declares_newer; /* a note that this version cannot read */
 };
 
+static inline bool declares_tagging(const struct binary *binary)
+{
+	return binary->nr_declarations || binary->declares_newer;
+}
+
+/* The kinds that the program may end up with. */
+static inline uint32_t kinds_of(const struct declaration *declaration)
+{
+	return declaration->fixed ? 1U << declaration->fixed :
+				    declaration->kinds;
+}
+
 enum reading {
 	READ_WHOLE,
-	READ_OTHER, /* not ELF, or not an executable or a shared object */
+	READ_OTHER, /* not ELF */
+	READ_NO_CODE, /* ELF, with nothing that a CPU could run as it is */
 	READ_FAILED,
 };
 
-/* @problem is set for the last two. */
+/* @problem is set for all but the first. */
 enum reading read_binary(int fd, struct binary *binary,
 			 struct problem *problem);
 

@@ -2,11 +2,14 @@
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 #include "fit.h"
 #include "lib/facts.h"
 
+#define LARGE_BSS (256 << 20)
 #define SHADOW_MEMORY \
 	(MARK(ASAN) | MARK(HWASAN) | MARK(LSAN) | MARK(MSAN) | MARK(TSAN))
 
@@ -71,6 +74,30 @@ static bool fit_abi(struct fit *fit, const struct abi *abi,
 	       *host->arch;
 }
 
+/*
+ * A position-independent program starts two thirds of the way up the default
+ * window, and the stack and the libraries need room above it.
+ */
+static void fit_size(struct fit *fit, const struct binary *binary,
+		     const struct ptrtag_facts *host)
+{
+	unsigned int window =
+		binary->abi.word_bits == 32 ? 32 : host->user_bits_default;
+	unsigned int at_most = window ?: host->user_bits_max ?: 64;
+	uint64_t gib = binary->span >> 30;
+
+	if (binary->span > ptrtag_low_mask_(at_most))
+		object(fit, WILL_NOT_RUN,
+		       "it takes %" PRIu64
+		       " GiB of addresses, and the host gives it only %u bits",
+		       gib, at_most);
+	else if (binary->span > ptrtag_low_mask_(window ?: 32) / 4)
+		object(fit, CANNOT_TELL,
+		       "it takes %" PRIu64
+		       " GiB of addresses, which the host may not have in one piece",
+		       gib);
+}
+
 static void fit_segments(struct fit *fit, const struct binary *binary,
 			 const struct ptrtag_facts *host)
 {
@@ -87,6 +114,10 @@ static void fit_segments(struct fit *fit, const struct binary *binary,
 		       "it loads at a %u-bit address, which the host %s",
 		       binary->fixed_address_bits,
 		       host->user_bits_max ? "does not have" : "may not have");
+	if (binary->covers_null)
+		object(fit, WILL_NOT_RUN,
+		       "it loads at address 0, which Linux keeps unmapped");
+	fit_size(fit, binary, host);
 }
 
 static void fit_marks(struct fit *fit, const struct binary *binary,
@@ -116,9 +147,8 @@ static void fit_marks(struct fit *fit, const struct binary *binary,
 		       "a sanitizer supports few address layouts, and this host's may not be one");
 }
 
-/* What a process of this binary would find. */
-static struct ptrtag_facts process_facts(const struct binary *binary,
-					 const struct ptrtag_facts *host)
+struct ptrtag_facts process_facts(const struct binary *binary,
+				  const struct ptrtag_facts *host)
 {
 	struct ptrtag_facts facts = *host;
 
@@ -127,8 +157,13 @@ static struct ptrtag_facts process_facts(const struct binary *binary,
 		facts.tbi = facts.lam = facts.pointer_masking = PTRTAG_ABSENT;
 	}
 	facts.word_bits = binary->abi.word_bits;
+	/* The binary itself then belies a promise of an untagged heap. */
 	if (binary->marks & MARK(HWASAN))
-		facts.heap_tag_mask |= TOP_BYTE;
+		facts.heap_tags_in_use |= TOP_BYTE;
+	else if (binary->marks &
+		 (MARK(MTE_HEAP) | MARK(MTE_STACK) | MARK(MTE_GLOBALS)))
+		facts.heap_tags_in_use |= facts.heap_tag_mask & MTE_TAG_BITS;
+	facts.heap_tag_mask |= facts.heap_tags_in_use;
 	return facts;
 }
 
@@ -139,18 +174,20 @@ static enum ptrtag_kind choose_for(const struct declaration *declared,
 	struct ptrtag_abi_ abi = ptrtag_this_abi_();
 	struct ptrtag_scheme s;
 
-	abi.kinds &= declared->fixed ? BIT(declared->fixed) : declared->kinds;
+	abi.kinds &= kinds_of(declared);
 	return ptrtag_choose_(facts, needs, &s, abi) ? PTRTAG_NO_SCHEME :
 						       s.kind;
 }
 
 /* The kindest host that the facts allow, if the program also switches untagging on. */
-static struct ptrtag_facts at_best(struct ptrtag_facts facts)
+static struct ptrtag_facts at_best(struct ptrtag_facts facts,
+				   const struct ptrtag_needs *needs)
 {
-	facts.user_bits_max = facts.user_bits_max	      ?:
-				      facts.user_bits_default ?:
-								32;
-	facts.user_bits_default = facts.user_bits_default ?: 32;
+	/* A narrow host is kind to addresses, and a wide one to a pool. */
+	unsigned int width = needs->pool_bits ? facts.user_bits_max ?: 64 : 32;
+
+	facts.user_bits_default = facts.user_bits_default ?: width;
+	facts.user_bits_max = facts.user_bits_max ?: facts.user_bits_default;
 	if (facts.heap_tag_mask == PTRTAG_MASK_UNKNOWN)
 		facts.heap_tag_mask = 0;
 	if (facts.tbi == PTRTAG_UNKNOWN || facts.lam == PTRTAG_UNKNOWN ||
@@ -173,7 +210,8 @@ static void explain_misfit(struct fit *fit, enum outlook outlook,
 	/* Of those that could meet the needs, the one that loses fewest bits. */
 	for_each_kind(each) {
 		ptrtag_explain(facts, needs, each, &verdict);
-		if (!declared->fixed && verdict.lost &&
+		if (!declared->fixed &&
+		    !ptrtag_misfit_(each, needs, facts->word_bits) &&
 		    __builtin_popcountll(verdict.lost) < fewest) {
 			fewest = __builtin_popcountll(verdict.lost);
 			kind = each;
@@ -193,19 +231,15 @@ static void explain_misfit(struct fit *fit, enum outlook outlook,
 static void fit_declarations(struct fit *fit, const struct binary *binary,
 			     const struct ptrtag_facts *host)
 {
-	const struct ptrtag_facts facts = process_facts(binary, host),
-				  best = at_best(facts);
+	const struct ptrtag_facts facts = process_facts(binary, host);
 
 	fit->tagging = binary->declares_newer ? CANNOT_TELL : RUNS;
 	for (size_t i = 0; i < binary->nr_declarations; i++) {
 		const struct declaration *declared = &binary->declarations[i];
 		struct ptrtag_needs needs = declared->needs;
+		const struct ptrtag_facts best = at_best(facts, &needs);
 		enum outlook outlook = WILL_NOT_RUN;
 
-		/* The binary itself belies such a promise. */
-		if (binary->marks & (MARK(HWASAN) | MARK(MTE_HEAP) |
-				     MARK(MTE_STACK) | MARK(MTE_GLOBALS)))
-			needs.untagged_heap = false;
 		fit->schemes[i] = choose_for(declared, &facts, &needs);
 		if (fit->schemes[i])
 			continue;
@@ -226,12 +260,43 @@ struct fit fit_binary(const struct binary *binary,
 {
 	struct fit fit = { .tagging = CANNOT_TELL };
 
-	if (fit_abi(&fit, &binary->abi, host)) {
+	if (binary->other_system) {
+		object(&fit, WILL_NOT_RUN, "it is for %s, not Linux",
+		       binary->other_system);
+	} else if (fit_abi(&fit, &binary->abi, host)) {
 		fit_segments(&fit, binary, host);
 		fit_declarations(&fit, binary, host);
 		fit_marks(&fit, binary, host);
 	}
 	return fit;
+}
+
+static bool can_commit(uint64_t bytes)
+{
+	void *p;
+
+	/* A 32-bit ptrtag cannot ask for so much. */
+	if (bytes > SIZE_MAX / 4 && PTRTAG_WORD_BITS == 32)
+		return true;
+	p = mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE,
+		 MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	return p != MAP_FAILED && !munmap(p, (size_t)bytes);
+}
+
+void fit_this_machine(struct fit *fit, const struct binary *binary)
+{
+	if (*binary->interpreter && access(binary->interpreter, X_OK))
+		object(fit,
+		       errno == ENOENT || errno == ENOTDIR || errno == EACCES ?
+			       WILL_NOT_RUN :
+			       CANNOT_TELL,
+		       "its ELF interpreter %s: %s", binary->interpreter,
+		       strerror(errno));
+	if (binary->largest_bss > LARGE_BSS && !can_commit(binary->largest_bss))
+		object(fit, WILL_NOT_RUN,
+		       "it starts with %" PRIu64
+		       " MiB of memory, which this machine refuses",
+		       binary->largest_bss >> 20);
 }
 
 const char *outlook_name(enum outlook outlook)
@@ -246,9 +311,7 @@ const char *tagging_name(const struct binary *binary, const struct fit *fit)
 {
 	static const char *const names[] = { "safe", "unknown", "unsafe" };
 
-	return binary->nr_declarations || binary->declares_newer ?
-		       names[fit->tagging] :
-		       "not declared";
+	return declares_tagging(binary) ? names[fit->tagging] : "not declared";
 }
 
 uint64_t declared_layout(const struct binary *binary,

@@ -24,6 +24,13 @@ struct fit {
 struct fit fit_binary(const struct binary *binary,
 		      const struct ptrtag_facts *host);
 
+/* Adds what no report says, for a binary that is to run on this very machine. */
+void fit_this_machine(struct fit *fit, const struct binary *binary);
+
+/* What a process of this binary would find on the host. */
+struct ptrtag_facts process_facts(const struct binary *binary,
+				  const struct ptrtag_facts *host);
+
 const char *outlook_name(enum outlook outlook);
 
 /* "safe", "unsafe", "unknown" or "not declared". */

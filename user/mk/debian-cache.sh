@@ -30,8 +30,21 @@ cached() {
 }
 
 # archive get|cache ARGUMENT...: apt-get or apt-cache, on the opened archive.
+# What the last one that failed said stays in $scratch/apt/errors.
 archive() {
-	"apt-$1" -c "$scratch/apt/conf" "${@:2}"
+	local status=0
+
+	LC_ALL=C "apt-$1" -c "$scratch/apt/conf" "${@:2}" 2>"$scratch/apt/said" || status=$?
+	cat "$scratch/apt/said" >&2
+	((!status)) || cp "$scratch/apt/said" "$scratch/apt/errors"
+	return $status
+}
+
+# Whether that was because the archive is between two states, or the mirror lacks it.
+archive_is_in_flux() {
+	grep -qsE '^E: .*(is expired|does not have a Release file|404 +Not Found|Hash Sum mismatch|unexpected size)' \
+		"$scratch/apt/errors" ||
+		grep -qsE "^E: (Unable to locate package|Can't select candidate|Unable to correct problems)" "$scratch/apt/errors"
 }
 
 mirror() {

@@ -10,18 +10,26 @@
 #include "lib/module.h"
 #include "report.h"
 
+struct time_text utc_text(time_t time)
+{
+	struct time_text out = { "" };
+	struct tm utc;
+
+	if (gmtime_r(&time, &utc))
+		strftime(out.text, sizeof(out.text), "%Y-%m-%dT%H:%M:%SZ",
+			 &utc);
+	return out;
+}
+
 static void identify(struct report *report)
 {
 	struct utsname names = { 0 };
-	time_t now = time(NULL);
-	struct tm utc;
 
 	uname(&names);
 	snprintf(report->host, sizeof(report->host), "%s", names.nodename);
 	snprintf(report->kernel, sizeof(report->kernel), "%s", names.release);
-	if (gmtime_r(&now, &utc))
-		strftime(report->time, sizeof(report->time),
-			 "%Y-%m-%dT%H:%M:%SZ", &utc);
+	snprintf(report->time, sizeof(report->time), "%s",
+		 utc_text(time(NULL)).text);
 }
 
 static bool is_64_bit(const char *arch)

@@ -2,10 +2,9 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "report.h"
-
-#define UTF8_BOM "\xef\xbb\xbf"
 
 static const char *const expected[] = {
 	[TYPE_text] = "a name of at most 31 bytes",
@@ -17,15 +16,17 @@ static const char *const expected[] = {
 static bool parse_fact(struct ptrtag_facts *facts, enum fact_id id,
 		       const json_t *value)
 {
+	double number = json_number_value(value);
 	char digits[32];
 
 	if (!value || json_is_null(value))
 		return true;
 	if (json_is_string(value))
 		return ptrtag_fact_parse(facts, id, json_string_value(value));
-	if (!json_is_number(value) || ptrtag_fact_table[id].type != TYPE_number)
+	if (ptrtag_fact_table[id].type != TYPE_number || number < 1 ||
+	    number > UINT_MAX || number != (unsigned int)number)
 		return false;
-	snprintf(digits, sizeof(digits), "%.17g", json_number_value(value));
+	snprintf(digits, sizeof(digits), "%u", (unsigned int)number);
 	return ptrtag_fact_parse(facts, id, digits);
 }
 
@@ -33,7 +34,6 @@ static bool read_fact(struct ptrtag_facts *facts, enum fact_id id,
 		      const json_t *value, struct problem *problem)
 {
 	const struct fact *fact = &ptrtag_fact_table[id];
-	json_free_t release; /* the survey gives jansson its own allocator */
 	char *spelling;
 
 	if (parse_fact(facts, id, value))
@@ -41,9 +41,7 @@ static bool read_fact(struct ptrtag_facts *facts, enum fact_id id,
 	spelling = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
 	complain(problem, "%s is %.40s, and must be %s", fact->name,
 		 spelling ?: "wrong", expected[fact->type]);
-	json_get_alloc_funcs(NULL, &release);
-	if (spelling)
-		release(spelling);
+	free(spelling);
 	return false;
 }
 
@@ -72,9 +70,6 @@ static bool check_format(const json_t *json, struct problem *problem)
 {
 	const json_t *format = json_object_get(json, "format");
 
-	if (!json_is_object(json))
-		return complain(problem,
-				"not a report: it is not a JSON object");
 	if (!format)
 		return complain(problem, "not a report: it has no \"format\"");
 	if (json_number_value(format) > REPORT_FORMAT)
@@ -151,75 +146,19 @@ static bool read_report(struct report *report, const json_t *json,
 	return check_widths(facts, problem);
 }
 
-static bool explain_syntax(const json_error_t *error, size_t first_line,
-			   struct problem *problem)
-{
-	char where[32] = "";
-
-	/* A caller that gives the first line names it. */
-	if (!first_line || error->line > 1)
-		snprintf(where, sizeof(where), "line %zu: ",
-			 (first_line ?: 1) + (size_t)error->line - 1);
-	/* jansson leaves the error unset when it cannot allocate. */
-	if (error->line < 0 ||
-	    json_error_code(error) == json_error_out_of_memory)
-		return complain(problem, "out of memory");
-	switch (json_error_code(error)) {
-	case json_error_invalid_utf8:
-		return complain(problem, "%s" REPORT_NOT_UTF8, where);
-	case json_error_end_of_input_expected:
-		return complain(
-			problem,
-			"%smore follows the first report; give one report only",
-			where);
-	case json_error_premature_end_of_input:
-		return complain(problem, "%snot valid JSON: it is cut short",
-				first_line ? "" : where);
-	default:
-		return complain(problem, "%snot valid JSON: %s", where,
-				error->text);
-	}
-}
-
-bool report_parse(struct report *report, const char *text, size_t length,
-		  size_t line, struct problem *problem)
+void parse_object(struct parsed_object *object)
 {
 	/* As reals, because a key that we ignore may hold any integer. */
-	const size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL;
-	size_t bom = strlen(UTF8_BOM);
-	json_error_t error;
-	json_t *json;
-	bool ok;
+	json_t *json =
+		json_loadb(object->text, MIN(object->length, REPORT_MAX_BYTES),
+			   JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES |
+				   JSON_DECODE_INT_AS_REAL,
+			   &object->error);
 
-	if (length > REPORT_MAX_BYTES)
-		return complain(problem, REPORT_TOO_LARGE);
-	if (length < bom || memcmp(text, UTF8_BOM, bom) != 0)
-		bom = 0;
-	if (length == bom)
-		return complain(problem, "empty, not a report");
-
-	json = json_loadb(text + bom, length - bom, flags, &error);
-	if (!json)
-		return explain_syntax(&error, line, problem);
-	ok = read_report(report, json, problem);
+	object->used = (size_t)MAX(object->error.position, 1);
+	object->is_json = json;
+	object->has_format = json_object_get(json, "format");
+	object->is_report =
+		json && read_report(&object->report, json, &object->problem);
 	json_decref(json);
-	return ok;
-}
-
-bool report_load(struct report *report, const char *path,
-		 struct problem *problem)
-{
-	FILE *file = strcmp(path, "-") ? fopen(path, "re") : stdin;
-	char *text = file ? malloc(REPORT_MAX_BYTES + 1) : NULL;
-	size_t length = text ? fread(text, 1, REPORT_MAX_BYTES + 1, file) : 0;
-	bool ok;
-
-	if (!text || ferror(file))
-		ok = complain(problem, "%s", strerror(errno));
-	else
-		ok = report_parse(report, text, length, 0, problem);
-	free(text);
-	if (file && file != stdin)
-		fclose(file);
-	return ok;
 }

@@ -4,6 +4,7 @@
 #define PTRTAG_REPORT_REPORT_H
 
 #include <jansson.h>
+#include <time.h>
 
 #include "lib/facts.h"
 #include "lib/problem.h"
@@ -12,8 +13,6 @@
 #define REPORT_FORMAT 1
 #define REPORT_MAX_BYTES (1 << 20)
 #define REPORT_TOO_LARGE "larger than a report may be, 1048576 bytes"
-#define REPORT_NOT_UTF8 \
-	"not UTF-8 text; save it as UTF-8, not UTF-16 or a code page"
 
 struct report {
 	char host[256];
@@ -26,6 +25,13 @@ struct report {
 	struct ptrtag_facts by_module, by_experiment;
 	struct usage usage;
 };
+
+struct time_text {
+	char text[40];
+};
+
+/* RFC 3339. */
+struct time_text utc_text(time_t time);
 
 /* With @try_abis it starts children, to try x32 and ia32; no choice depends on them. */
 void report_this_host(struct report *report, bool try_abis);
@@ -41,14 +47,23 @@ json_t *report_to_json(const struct report *report);
 json_t *fact_to_json(const struct ptrtag_facts *facts, enum fact_id id);
 json_t *usage_to_json(const struct usage *usage);
 
-/*
- * @line is where the text starts in a file of several reports, or 0 if it is the
- * whole file. On failure, the host's name is set if it could be read.
- */
-bool report_parse(struct report *report, const char *text, size_t length,
-		  size_t line, struct problem *problem);
+/* The JSON object at the start of some text, read as a report. */
+struct parsed_object {
+	const char *text;
+	size_t length;
 
-/* "-" is standard input. */
+	size_t used; /* bytes, to the object's end or past the syntax error */
+	bool is_json, has_format, is_report;
+	json_error_t error; /* unless it is JSON */
+	struct problem problem; /* if it is JSON, and no report */
+	struct report report; /* even then, the host is set if it could be read */
+};
+
+/* Takes @object's text and length, and sets the rest. Thread-safe. */
+void parse_object(struct parsed_object *object);
+
+/* "-" is standard input, here and below. */
+int open_input(const char *path);
 bool report_load(struct report *report, const char *path,
 		 struct problem *problem);
 

@@ -9,8 +9,7 @@
 #define obstack_chunk_free free
 #define STORAGE_CHUNK (64 << 10)
 
-/* The capacity is the next power of two, so it need not be stored. */
-static void *with_room(void *array, size_t n, size_t size)
+void *with_room(void *array, size_t n, size_t size)
 {
 	return n & (n - 1) ? array :
 			     or_out_of_memory(
@@ -30,13 +29,13 @@ fleet_keep(struct fleet *fleet, const char *text)
 	return obstack_copy0(&fleet->storage, text, strlen(text));
 }
 
-void fleet_fail(struct fleet *fleet, struct origin origin, const char *host,
-		const char *why)
+void fleet_fail(struct fleet *fleet, enum failure_kind kind,
+		struct origin origin, const char *host, const char *why)
 {
 	fleet->failures = with_room(fleet->failures, fleet->nr_failures,
 				    sizeof(struct failure));
 	fleet->failures[fleet->nr_failures++] =
-		(struct failure){ origin, fleet_keep(fleet, host),
+		(struct failure){ kind, origin, fleet_keep(fleet, host),
 				  fleet_keep(fleet, why) };
 }
 
@@ -63,7 +62,7 @@ static struct host_class *class_for(struct fleet *fleet,
 }
 
 void fleet_add(struct fleet *fleet, const struct report *report,
-	       struct origin origin)
+	       const char *name, struct origin origin)
 {
 	struct host host = { .class = class_for(fleet, &report->found.facts),
 			     .origin = origin,
@@ -71,13 +70,13 @@ void fleet_add(struct fleet *fleet, const struct report *report,
 			     .module = report->module };
 
 	if (!host.class) {
-		fleet_fail(fleet, origin, report->host,
+		fleet_fail(fleet, FAILURE_BAD_REPORT, origin, name,
 			   "a survey holds at most " TEXT_OF(
 				   MAX_CLASSES) " classes of host");
 		return;
 	}
 	host.class->nr_hosts++;
-	host.name = fleet_keep(fleet, report->host);
+	host.name = fleet_keep(fleet, name);
 	host.kernel = fleet_keep(fleet, report->kernel);
 	host.time = fleet_keep(fleet, report->time);
 	for (enum fact_id id = 0; id < NR_FACTS; id++)
@@ -124,8 +123,26 @@ static void find_namesakes(struct fleet *fleet)
 	free(sorted);
 }
 
+static void pass_over_strays(struct fleet *fleet)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < fleet->nr_failures; i++) {
+		struct failure failure = fleet->failures[i];
+
+		if (failure.kind == FAILURE_STRAY)
+			continue;
+		fleet->failures[i] = fleet->failures[kept];
+		fleet->failures[kept++] = failure;
+	}
+	fleet->nr_passed_over = fleet->nr_failures - kept;
+	fleet->nr_failures = kept;
+}
+
 void fleet_close(struct fleet *fleet)
 {
+	if (fleet->nr_expected && !fleet->nr_missing)
+		pass_over_strays(fleet);
 	qsort(fleet->classes, fleet->nr_classes, sizeof(struct host_class *),
 	      largest_first);
 	for (size_t i = 0; i < fleet->nr_classes; i++)

@@ -30,7 +30,14 @@ struct host_class {
 	size_t nr_hosts, first_host;
 };
 
+enum failure_kind {
+	FAILURE_BAD_REPORT,
+	FAILURE_MISSING_HOST,
+	FAILURE_STRAY, /* no report at all, though it may be in the place of one */
+};
+
 struct failure {
+	enum failure_kind kind;
 	struct origin origin;
 	const char *host; /* "" if it is not known */
 	const char *why;
@@ -42,6 +49,8 @@ struct fleet {
 	struct host_class *
 		classes[MAX_CLASSES]; /* the largest first, once it is closed */
 	size_t nr_hosts, nr_failures, nr_classes;
+	size_t nr_expected, nr_missing; /* hosts; both are 0 without a list */
+	size_t nr_passed_over; /* strays that do no harm; they follow the failures */
 
 	void *class_tree;
 	struct obstack storage;
@@ -51,11 +60,14 @@ struct fleet {
 void fleet_open(struct fleet *fleet);
 const char *fleet_keep(struct fleet *fleet, const char *text);
 void fleet_add(struct fleet *fleet, const struct report *report,
-	       struct origin origin);
-void fleet_fail(struct fleet *fleet, struct origin origin, const char *host,
-		const char *why);
+	       const char *name, struct origin origin);
+void fleet_fail(struct fleet *fleet, enum failure_kind kind,
+		struct origin origin, const char *host, const char *why);
 
-/* Orders the classes, and finds the hosts that share a name. */
+/*
+ * Orders the classes, and finds the hosts that share a name. If every expected
+ * host has a report, strays stand for none, and are passed over.
+ */
 void fleet_close(struct fleet *fleet);
 void fleet_free(struct fleet *fleet);
 
@@ -67,5 +79,8 @@ static inline void *or_out_of_memory(void *p)
 	}
 	return p;
 }
+
+/* Makes room for element @n. The capacity is the next power of two. */
+void *with_room(void *array, size_t n, size_t size);
 
 #endif

@@ -1,207 +1,164 @@
 // SPDX-License-Identifier: MIT
-/* While the helpers parse one batch, the caller's thread fills the other. */
-#include <fcntl.h>
-#include <pthread.h>
-#include <sched.h>
-#include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "intake.h"
-#include "split.h"
-
-#define BATCH_ITEMS 2048
-#define BATCH_BYTES (3 * REPORT_MAX_BYTES)
-#define MOST_HELPERS 7
-#define SCRATCH_BYTES (32 << 10)
-
-struct item {
-	struct origin origin;
-	const char *text; /* NULL if it has failed already */
-	size_t length;
-	bool is_read;
-	struct problem problem;
-	struct report report;
-};
-
-struct batch {
-	struct item items[BATCH_ITEMS];
-	char text[BATCH_BYTES];
-	size_t nr_items, nr_bytes;
-	atomic_size_t next;
-	pthread_t helpers[MOST_HELPERS];
-	int nr_helpers;
-};
+#include "report/same-file.h"
+#include "report/stream.h"
+#include "report/walk.h"
 
 struct intake {
 	struct fleet *fleet;
-	const char *file;
-	struct batch batches[2], *filling, *parsing;
-	json_malloc_t callers_malloc;
-	json_free_t callers_free;
+	struct expected_hosts *expected;
+	struct stat output,
+		errors; /* where stdout or --output, and stderr, go */
+	const char *input_in_the_way; /* one that the output would damage */
+
+	/* The file being read. */
+	const char *path;
+	bool is_named, is_output, is_errors;
 };
 
-/* A report is some 200 small objects that die together; malloc took a third of the time. */
-static _Thread_local struct scratch {
-	_Alignas(16) char bytes[SCRATCH_BYTES];
-	size_t used;
-} * scratch;
-
-static void *scratch_alloc(size_t size)
+static void add_stray(const char *path, const char *why, void *context)
 {
-	void *p = scratch->bytes + scratch->used;
+	struct fleet *fleet = ((struct intake *)context)->fleet;
 
-	if (size >= SCRATCH_BYTES - scratch->used)
-		return or_out_of_memory(malloc(size));
-	scratch->used += roundup(size, 16);
-	return p;
+	fleet_fail(fleet, FAILURE_STRAY,
+		   (struct origin){ fleet_keep(fleet, path), 0 }, "", why);
 }
 
-static void scratch_free(void *p)
+static void skip_link(const char *path, const char *why, void *context)
 {
-	if ((uintptr_t)p - (uintptr_t)scratch->bytes >= SCRATCH_BYTES)
-		free(p);
+	if (!is_dot_file(basename(path)))
+		add_stray(path, why, context);
 }
 
-static void *parse_items(void *argument)
+static void add_empty_directory(const char *path, void *context)
 {
-	struct batch *batch = argument;
-	struct scratch own;
-
-	scratch = &own;
-	for (size_t i; (i = batch->next++) < batch->nr_items;) {
-		struct item *item = &batch->items[i];
-
-		own.used = 0;
-		if (item->text)
-			item->is_read = report_parse(&item->report, item->text,
-						     item->length,
-						     item->origin.line,
-						     &item->problem);
-	}
-	scratch = NULL;
-	return NULL;
+	add_stray(path, "empty: this directory has no report", context);
 }
 
-static void finish_batch(struct batch *batch)
+static void add_unreadable(const char *path, const char *why, void *context)
 {
-	parse_items(batch);
-	while (batch->nr_helpers)
-		pthread_join(batch->helpers[--batch->nr_helpers], NULL);
+	struct fleet *fleet = ((struct intake *)context)->fleet;
+
+	fleet_fail(fleet, FAILURE_BAD_REPORT,
+		   (struct origin){ fleet_keep(fleet, path), 0 }, "", why);
 }
 
-static void merge_batch(struct fleet *fleet, struct batch *batch)
+/* What gathers in a directory of reports, and cannot stand for a host. */
+static bool is_clutter(const struct intake *intake, enum entry_kind kind)
 {
-	for (const struct item *item = batch->items;
-	     item < batch->items + batch->nr_items; item++) {
-		if (item->is_read)
-			fleet_add(fleet, &item->report, item->origin);
-		else
-			fleet_fail(fleet, item->origin, item->report.host,
-				   item->problem.text);
-	}
-	batch->nr_items = batch->nr_bytes = 0;
+	if (kind == ENTRY_REPORT)
+		return false;
+	if (intake->is_named)
+		return kind == ENTRY_SURVEY && intake->is_output;
+	return kind == ENTRY_SURVEY || is_dot_file(basename(intake->path)) ||
+	       (kind == ENTRY_STRAY &&
+		(intake->is_output || intake->is_errors));
 }
 
-/* What a helper cannot be started for, finish_batch() does. */
-static void start_batch(struct batch *batch)
-{
-	cpu_set_t cpus;
-	int wanted = sched_getaffinity(0, sizeof(cpus), &cpus) ?
-			     MOST_HELPERS :
-			     MIN(CPU_COUNT(&cpus) - 1, MOST_HELPERS);
-
-	batch->next = 0;
-	while (batch->nr_helpers < wanted &&
-	       batch->nr_items > BATCH_ITEMS / 16 &&
-	       !pthread_create(&batch->helpers[batch->nr_helpers], NULL,
-			       parse_items, batch))
-		batch->nr_helpers++;
-}
-
-static void swap_batches(struct intake *intake)
-{
-	struct batch *done = intake->parsing;
-
-	finish_batch(done);
-	start_batch(intake->filling);
-	merge_batch(intake->fleet, done);
-	intake->parsing = intake->filling;
-	intake->filling = done;
-}
-
-static struct item *new_item(struct intake *intake, size_t line, size_t length)
-{
-	struct item *item;
-
-	if (intake->filling->nr_items == BATCH_ITEMS ||
-	    length > BATCH_BYTES - intake->filling->nr_bytes)
-		swap_batches(intake);
-	item = &intake->filling->items[intake->filling->nr_items++];
-	item->origin = (struct origin){ intake->file, line };
-	item->text = NULL;
-	item->is_read = false;
-	*item->report.host = '\0';
-	return item;
-}
-
-static void add_piece(const char *text, size_t length, size_t line,
-		      void *context)
+static void take_entry(const struct entry *entry, void *context)
 {
 	struct intake *intake = context;
-	struct item *item = new_item(intake, line, length);
+	struct origin origin = { intake->path, entry->line };
+	const char *name = entry->report ? entry->report->host : "";
+	struct expected_host *expected = NULL;
 
-	item->text = memcpy(intake->filling->text + intake->filling->nr_bytes,
-			    text, length);
-	item->length = length;
-	intake->filling->nr_bytes += length;
+	if (is_clutter(intake, entry->kind))
+		return;
+	if (intake->is_output)
+		intake->input_in_the_way = intake->path;
+	if (intake->expected && entry->kind <= ENTRY_BAD_REPORT)
+		expected = find_expected_host(intake->expected, entry->label,
+					      name, intake->path);
+	if (expected && entry->kind == ENTRY_REPORT)
+		expected->has_report = true;
+	else if (expected)
+		expected->has_bad_report = true;
+
+	if (!*name)
+		name = entry->label;
+	if (entry->kind == ENTRY_REPORT)
+		fleet_add(intake->fleet, entry->report, name, origin);
+	else
+		fleet_fail(intake->fleet,
+			   entry->kind == ENTRY_BAD_REPORT ?
+				   FAILURE_BAD_REPORT :
+				   FAILURE_STRAY,
+			   origin, name, entry->why);
 }
 
-static void add_failure(const char *why, size_t line, void *context)
+static void read_file(const char *path, bool named, void *context)
 {
-	complain(&new_item(context, line, 0)->problem, "%s", why);
+	struct intake *intake = context;
+	int fd = open_input(path);
+	struct stat status;
+
+	if (fd < 0 || fstat(fd, &status)) {
+		if (named || !is_dot_file(basename(path)))
+			add_unreadable(path, strerror(errno), intake);
+	} else {
+		intake->path = fleet_keep(intake->fleet, path);
+		intake->is_named = named;
+		intake->is_output = is_same_file(&status, &intake->output);
+		intake->is_errors = is_same_file(&status, &intake->errors);
+		read_entries(fd, take_entry, intake);
+	}
+	if (fd >= 0)
+		close(fd);
 }
 
-struct intake *intake_start(struct fleet *fleet)
+static void read_path(struct intake *intake, const char *path)
 {
-	struct intake *intake = or_out_of_memory(calloc(1, sizeof(*intake)));
+	const struct fleet *fleet = intake->fleet;
+	size_t before = fleet->nr_hosts + fleet->nr_failures;
+	struct stat status;
 
-	intake->fleet = fleet;
-	intake->filling = &intake->batches[0];
-	intake->parsing = &intake->batches[1];
-	json_object_seed(0);
-	json_get_alloc_funcs(&intake->callers_malloc, &intake->callers_free);
-	json_set_alloc_funcs(scratch_alloc, scratch_free);
-	return intake;
-}
-
-void intake_fail(struct intake *intake, const char *path, const char *why)
-{
-	intake->file = fleet_keep(intake->fleet, path);
-	add_failure(why, 0, intake);
-}
-
-void intake_file(struct intake *intake, const char *path)
-{
-	int fd = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC) :
-				     dup(STDIN_FILENO);
-
-	if (fd < 0) {
-		intake_fail(intake, path, strerror(errno));
+	if (!strcmp(path, "-")) {
+		read_file(path, true, intake);
 		return;
 	}
-	intake->file = fleet_keep(intake->fleet, path);
-	split_reports(fd, &(struct splitter_output){ add_piece, add_failure,
-						     intake });
-	close(fd);
+	walk(path, &(struct walker){ read_file, add_unreadable, skip_link,
+				     add_empty_directory, true, intake });
+	/* As when it has only the last survey's output. */
+	if (fleet->nr_hosts + fleet->nr_failures == before &&
+	    (stat(path, &status) || S_ISDIR(status.st_mode)))
+		add_empty_directory(path, intake);
 }
 
-void intake_finish(struct intake *intake)
+static void add_missing_hosts(struct fleet *fleet,
+			      const struct expected_hosts *list)
 {
-	swap_batches(intake);
-	swap_batches(intake);
-	json_set_alloc_funcs(intake->callers_malloc, intake->callers_free);
-	free(intake);
+	fleet->nr_expected = list->nr_hosts;
+	for (size_t i = 0; i < list->nr_hosts; i++) {
+		const struct expected_host *host = &list->hosts[i];
+
+		fleet->nr_missing += !host->has_report;
+		if (!host->has_report && !host->has_bad_report)
+			fleet_fail(fleet, FAILURE_MISSING_HOST,
+				   (struct origin){ list->source, host->line },
+				   host->name, "no report");
+	}
+}
+
+bool read_fleet(struct fleet *fleet, const struct fleet_sources *sources,
+		struct problem *problem)
+{
+	struct intake intake = { .fleet = fleet,
+				 .expected = sources->expected };
+
+	if (!stat_output(sources->output, &intake.output) && errno != ENOENT)
+		return complain(problem, "cannot write %s: %s",
+				sources->output ?: "the output",
+				strerror(errno));
+	fstat(STDERR_FILENO, &intake.errors);
+	for (char *const *path = sources->paths; *path; path++)
+		read_path(&intake, *path);
+	if (sources->expected)
+		add_missing_hosts(fleet, sources->expected);
+	fleet_close(fleet);
+	return !intake.input_in_the_way ||
+	       complain(problem, OUTPUT_IS_INPUT, intake.input_in_the_way);
 }

@@ -1,19 +1,22 @@
 /* SPDX-License-Identifier: MIT */
-/* Reading files into a fleet. Parsing runs on every core, and order is kept. */
+/* Reading the paths that a survey is given into a fleet. */
 #ifndef PTRTAG_SURVEY_INTAKE_H
 #define PTRTAG_SURVEY_INTAKE_H
 
+#include "expected.h"
 #include "fleet.h"
 
-struct intake;
+struct fleet_sources {
+	char *const *paths; /* "-" is standard input; ends with NULL */
+	struct expected_hosts *expected; /* may be NULL */
+	const char *output; /* where the survey will be saved; NULL for stdout */
+};
 
-/* Until it is finished, nobody else may use jansson: it has our allocator. */
-struct intake *intake_start(struct fleet *fleet);
-
-/* "-" is standard input. What goes wrong becomes a failure in the fleet. */
-void intake_file(struct intake *intake, const char *path);
-void intake_fail(struct intake *intake, const char *path, const char *why);
-
-void intake_finish(struct intake *intake);
+/*
+ * What cannot be read becomes a failure in the fleet. This itself fails only if
+ * the output would go into a file of reports.
+ */
+bool read_fleet(struct fleet *fleet, const struct fleet_sources *sources,
+		struct problem *problem);
 
 #endif

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <stdlib.h>
+#include <string.h>
 
 #include "survey.h"
 
@@ -38,24 +39,17 @@ static struct allowance allowance_of(const uint16_t *safe,
 	return allowance;
 }
 
-static void judge_class(struct finding *finding,
-			const struct ptrtag_facts *facts,
-			struct ptrtag_needs needs)
+/* Fills @safe, by tag width, with the kinds that are safe on all @hosts. */
+static struct allowance judge_hosts(uint16_t *safe,
+				    const struct ptrtag_facts *hosts, size_t n,
+				    const struct demand *demand)
 {
-	unsigned int wanted = needs.tag_bits;
+	struct ptrtag_needs needs = demand->needs;
 
-	for (needs.tag_bits = 0; needs.tag_bits < TAG_WIDTHS;
-	     needs.tag_bits++) {
-		for_each_kind(kind) {
-			struct ptrtag_abi_ only = ptrtag_this_abi_();
-			struct ptrtag_scheme s;
-
-			only.kinds = 1U << kind;
-			if (!ptrtag_choose_(facts, &needs, &s, only))
-				finding->safe[needs.tag_bits] |= only.kinds;
-		}
-	}
-	finding->alone = allowance_of(finding->safe, wanted);
+	for (needs.tag_bits = 0; needs.tag_bits < TAG_WIDTHS; needs.tag_bits++)
+		safe[needs.tag_bits] = (uint16_t)kinds_safe_on(hosts, n, &needs,
+							       demand->kinds);
+	return allowance_of(safe, demand->needs.tag_bits);
 }
 
 /* For the classes that no step has dropped. */
@@ -69,7 +63,7 @@ static struct allowance allowance_of_rest(const struct survey *survey)
 			if (!survey->findings[i].step)
 				safe[bits] &= survey->findings[i].safe[bits];
 	}
-	return allowance_of(safe, survey->needs.tag_bits);
+	return allowance_of(safe, survey->demands->needs.tag_bits);
 }
 
 /* The kind that gives @tag_bits to most of the rest; 0 if none gives them to any. */
@@ -94,12 +88,13 @@ static enum ptrtag_kind most_widely_safe(const struct survey *survey,
 	return best;
 }
 
-static bool take_step(struct survey *survey, unsigned int tag_bits)
+static bool take_step(struct survey *survey, const struct ptrtag_facts *classes,
+		      unsigned int tag_bits)
 {
 	enum ptrtag_kind kind = tag_bits < TAG_WIDTHS ?
 					most_widely_safe(survey, tag_bits) :
 					PTRTAG_NO_SCHEME;
-	struct ptrtag_needs needs = survey->needs;
+	struct ptrtag_needs needs = survey->demands->needs;
 	struct step *step;
 
 	if (!kind)
@@ -112,7 +107,7 @@ static bool take_step(struct survey *survey, unsigned int tag_bits)
 
 		if (finding->step || finding->safe[tag_bits] >> kind & 1)
 			continue;
-		ptrtag_explain(&class->facts, &needs, kind, &finding->blame);
+		ptrtag_explain(&classes[i], &needs, kind, &finding->blame);
 		finding->step = survey->nr_steps;
 		finding->blamed_scheme = kind;
 		step->nr_hosts += class->nr_hosts;
@@ -121,10 +116,98 @@ static bool take_step(struct survey *survey, unsigned int tag_bits)
 	return true;
 }
 
-void draw_conclusions(struct survey *survey, const struct binary *binary)
+/* Tag bits to spare; negative if it is not met. */
+static int slack_of(const struct demand *demand)
 {
+	return demand->all.max_tag_bits - (int)demand->needs.tag_bits;
+}
+
+static void judge_demands(struct survey *survey,
+			  const struct ptrtag_facts *classes)
+{
+	struct demand *hardest = survey->demands;
+	uint16_t safe[TAG_WIDTHS];
+
+	for (size_t i = 0; i < survey->nr_demands; i++) {
+		struct demand demand = survey->demands[i];
+
+		demand.all = judge_hosts(safe, classes,
+					 survey->fleet->nr_classes, &demand);
+		survey->demands[i] = demand;
+		if (slack_of(&demand) < slack_of(hardest)) {
+			survey->demands[i] = *hardest;
+			*hardest = demand;
+		}
+	}
+}
+
+/* RFC 3339, as a probe writes it or as another tool rewrites it. */
+static bool parse_time(const char *text, time_t *time)
+{
+	struct tm parts = { 0 };
+	long offset;
+
+	text = strptime(text, "%Y-%m-%dT%H:%M:%S", &parts);
+	if (text && *text == '.')
+		text += 1 + strspn(text + 1, "0123456789");
+	text = text ? strptime(text, "%z", &parts) : NULL;
+	offset = parts.tm_gmtoff;
+	*time = timegm(&parts) - offset;
+	return text && !*text;
+}
+
+static struct ages ages_of(const struct fleet *fleet)
+{
+	struct ages ages = { 0 };
+	time_t time;
+
+	for (size_t i = 0; i < fleet->nr_hosts; i++) {
+		if (!parse_time(fleet->hosts[i].time, &time)) {
+			ages.nr_undated++;
+			continue;
+		}
+		if (!ages.oldest || time < ages.oldest_time) {
+			ages.oldest = &fleet->hosts[i];
+			ages.oldest_time = time;
+		}
+		if (!ages.newest || time > ages.newest_time) {
+			ages.newest = &fleet->hosts[i];
+			ages.newest_time = time;
+		}
+	}
+	return ages;
+}
+
+static enum conclusion conclude(const struct survey *survey)
+{
+	if (survey->fleet->nr_failures)
+		return INCOMPLETE;
+	if (survey->outlooks[CANNOT_TELL])
+		return UNDECIDED;
+	if (survey->outlooks[WILL_NOT_RUN] ||
+	    (survey->needs_one_scheme && !survey->demands->all.scheme))
+		return UNSAFE;
+	return survey->binary || !survey->nr_offers ? SAFE : NOTHING_ASKED;
+}
+
+void draw_conclusions(struct survey *survey)
+{
+	const struct binary *binary = survey->binary;
+	const struct demand *hardest = survey->demands;
 	const struct fleet *fleet = survey->fleet;
+	struct ptrtag_facts *classes =
+		or_out_of_memory(calloc(fleet->nr_classes, sizeof(*classes)));
 	struct allowance rest;
+
+	for (size_t i = 0; i < fleet->nr_classes; i++)
+		classes[i] = binary ? process_facts(binary,
+						    &fleet->classes[i]->facts) :
+				      fleet->classes[i]->facts;
+	judge_demands(survey, classes);
+	if (survey->nr_demands == 1 && !needs_ask_something(&hardest->needs))
+		survey->nr_offers = find_offers(classes, fleet->nr_classes,
+						&hardest->needs,
+						survey->offers);
 
 	survey->findings = or_out_of_memory(
 		calloc(fleet->nr_classes, sizeof(struct finding)));
@@ -132,7 +215,8 @@ void draw_conclusions(struct survey *survey, const struct binary *binary)
 		const struct host_class *class = fleet->classes[i];
 		struct finding *finding = &survey->findings[i];
 
-		judge_class(finding, &class->facts, survey->needs);
+		finding->alone =
+			judge_hosts(finding->safe, &classes[i], 1, hardest);
 		if (binary) {
 			finding->fit = fit_binary(binary, &class->facts);
 			survey->outlooks[finding->fit.outlook] +=
@@ -140,7 +224,11 @@ void draw_conclusions(struct survey *survey, const struct binary *binary)
 		}
 	}
 
-	rest = survey->all = allowance_of_rest(survey);
-	while (take_step(survey, (unsigned int)(rest.max_tag_bits + 1)))
+	rest = hardest->all;
+	while (take_step(survey, classes,
+			 (unsigned int)(rest.max_tag_bits + 1)))
 		rest = survey->steps[survey->nr_steps - 1].rest;
+	survey->ages = ages_of(fleet);
+	survey->conclusion = conclude(survey);
+	free(classes);
 }

@@ -3,8 +3,11 @@
 #ifndef PTRTAG_SURVEY_SURVEY_H
 #define PTRTAG_SURVEY_SURVEY_H
 
+#include <time.h>
+
 #include "elf/fit.h"
 #include "fleet.h"
+#include "report/choice.h"
 
 #define TAG_WIDTHS 65
 
@@ -31,21 +34,49 @@ struct step {
 	struct allowance rest;
 };
 
-struct survey {
-	const struct fleet *fleet;
+/* Needs that are put to the fleet: the options', or a declaration's with those applied. */
+struct demand {
 	struct ptrtag_needs needs;
+	uint32_t kinds; /* that the program can use */
 	struct allowance all;
+};
+
+enum conclusion {
+	NOTHING_ASKED,
+	SAFE,
+	UNSAFE,
+	UNDECIDED, /* for the binary, on some host */
+	INCOMPLETE,
+};
+
+struct ages {
+	const struct host *oldest, *newest; /* NULL if no report has a time */
+	time_t oldest_time, newest_time;
+	size_t nr_undated;
+};
+
+struct survey {
+	/* The question. */
+	const struct fleet *fleet;
+	struct demand demands[MAX_DECLARATIONS]; /* at least one */
+	size_t nr_demands;
+	/* A binary that chooses at run time needs no scheme in common. */
+	bool needs_one_scheme;
+	const struct binary *binary; /* may be NULL */
+	const char *binary_path;
+
+	/* The answer. The hardest demand is then first, and the rest is about it. */
+	enum conclusion conclusion;
 	struct finding *findings; /* one for each class; to be freed */
 	struct step steps[TAG_WIDTHS];
 	size_t nr_steps;
-
-	const char *binary_path; /* NULL without one */
-	size_t outlooks[NR_OUTLOOKS]; /* in hosts */
-	bool binary_declares;
+	struct alternative offers[MOST_OFFERS]; /* if it asks nothing */
+	size_t nr_offers;
+	size_t outlooks[NR_OUTLOOKS]; /* of the binary, in hosts */
+	struct ages ages;
 };
 
-/* Takes the fleet and the needs from @survey. @binary may be NULL. */
-void draw_conclusions(struct survey *survey, const struct binary *binary);
+void draw_conclusions(struct survey *survey);
 
 static inline const struct finding *finding_of(const struct survey *survey,
 					       const struct host_class *class)

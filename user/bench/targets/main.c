@@ -32,7 +32,7 @@ static const struct target {
 	{ "batch", 3, measure_batch, false },
 	{ "batch-skewed", 2, measure_batch_skewed, false },
 	{ "hot-first", 2, measure_hot_first, false },
-	{ "survey", 3, measure_survey, false },
+	{ "survey", 2, measure_survey, false },
 	{ "trace", 0.95, measure_trace, false },
 	{ "inspect", 1, measure_inspect, true },
 	{ "survey-scale", 0.9, measure_survey_scale, true },

@@ -5,14 +5,14 @@
 
 #include "cli/needs.h"
 #include "cli/save.h"
-#include "cli/walk.h"
 #include "render.h"
 #include "survey/intake.h"
 
 struct request {
-	struct ptrtag_needs needs;
+	/* The value of each need that was given, by its option; "" if it takes none. */
+	char *needs[FIRST_OPTION_AFTER_NEEDS - FIRST_LONG_OPTION];
 	bool has_needs;
-	const char *binary, *output;
+	const char *binary, *expect, *output;
 	render_fn *render;
 };
 
@@ -27,6 +27,7 @@ static struct request parse(int argc, char **argv)
 {
 	enum {
 		OPTION_BINARY = FIRST_OPTION_AFTER_NEEDS,
+		OPTION_EXPECT,
 		OPTION_CSV,
 		OPTION_HTML,
 		OPTION_OUTPUT
@@ -34,6 +35,7 @@ static struct request parse(int argc, char **argv)
 	static const struct option options[] = {
 		NEEDS_OPTIONS,
 		{ "binary", required_argument, NULL, OPTION_BINARY },
+		{ "expect", required_argument, NULL, OPTION_EXPECT },
 		{ "csv", no_argument, NULL, OPTION_CSV },
 		{ "html", no_argument, NULL, OPTION_HTML },
 		{ "output", required_argument, NULL, OPTION_OUTPUT },
@@ -45,6 +47,8 @@ static struct request parse(int argc, char **argv)
 	while ((option = next_option(argc, argv, options)) != -1) {
 		if (option == OPTION_BINARY) {
 			take_once(&request.binary, "--binary");
+		} else if (option == OPTION_EXPECT) {
+			take_once(&request.expect, "--expect");
 		} else if (option == OPTION_OUTPUT) {
 			take_once(&request.output, "--output");
 		} else if (option == OPTION_CSV || option == OPTION_HTML) {
@@ -52,7 +56,9 @@ static struct request parse(int argc, char **argv)
 						      render_csv :
 						      render_html);
 		} else {
-			apply_need(&request.needs, option);
+			apply_need(&(struct ptrtag_needs){ 0 }, option);
+			request.needs[option - FIRST_LONG_OPTION] = optarg ?:
+									     "";
 			request.has_needs = true;
 		}
 	}
@@ -63,99 +69,94 @@ static struct request parse(int argc, char **argv)
 	return request;
 }
 
-static void visit(const char *path, bool named, void *intake)
-{
-	(void)named;
-	intake_file(intake, path);
-}
-
-static void fail(const char *path, const char *why, void *intake)
-{
-	intake_fail(intake, path, why);
-}
-
 static void out_of_memory(void)
 {
 	require_memory(false);
 }
 
-static void read_fleet(struct fleet *fleet, char **paths)
+/* An option replaces that one need in each declaration. */
+static void set_demands(struct survey *survey, const struct request *request)
 {
-	struct intake *intake;
+	const struct binary *binary = survey->binary;
 
-	obstack_alloc_failed_handler = out_of_memory;
+	survey->demands[0].kinds = PTRTAG_KNOWN_KINDS_;
+	survey->nr_demands = binary ? binary->nr_declarations ?: 1 : 1;
+	survey->needs_one_scheme = request->has_needs || !binary;
+	for (size_t i = 0; i < survey->nr_demands; i++) {
+		struct demand *demand = &survey->demands[i];
+
+		if (binary && binary->nr_declarations) {
+			demand->needs = binary->declarations[i].needs;
+			demand->kinds = kinds_of(&binary->declarations[i]);
+		}
+		for (size_t need = 0; need < ARRAY_SIZE(request->needs); need++)
+			if ((optarg = request->needs[need]))
+				apply_need(&demand->needs,
+					   FIRST_LONG_OPTION + (int)need);
+	}
+}
+
+static void gather(struct fleet *fleet, char **paths,
+		   const struct request *request)
+{
+	struct fleet_sources sources = { paths, .output = request->output };
+	struct expected_hosts expected = { 0 };
+	struct problem problem;
+
+	if (request->expect) {
+		for (char **path = paths; *path; path++)
+			if (!strcmp(*path, "-") &&
+			    !strcmp(request->expect, "-"))
+				die("standard input cannot have both the reports and the list of hosts");
+		if (!read_host_list(&expected, request->expect, &problem))
+			die("%s", problem.text);
+		sources.expected = &expected;
+	}
 	fleet_open(fleet);
-	intake = intake_start(fleet);
-	for (; *paths; paths++) {
-		if (strcmp(*paths, "-") != 0)
-			walk(*paths,
-			     &(struct walker){ visit, fail, true, intake });
-		else
-			intake_file(intake, *paths);
-	}
-	intake_finish(intake);
-	fleet_close(fleet);
-
-	for (size_t i = 0; i < fleet->nr_failures; i++) {
-		const struct failure *failure = &fleet->failures[i];
-
-		if (failure->origin.line)
-			warn("%s:%zu: %s", failure->origin.file,
-			     failure->origin.line, failure->why);
-		else
-			warn("%s: %s", failure->origin.file, failure->why);
-	}
+	if (!read_fleet(fleet, &sources, &problem))
+		die("%s", problem.text);
+	free_host_list(&expected);
+	warn_of_failures(fleet);
 	if (!fleet->nr_hosts)
 		die("no report could be read");
 }
 
-static int status_of(const struct survey *survey, const struct request *request)
-{
-	/* A binary that chooses at run time needs no scheme in common. */
-	bool scheme_matters = request->has_needs || !request->binary;
-
-	if (survey->fleet->nr_failures || survey->outlooks[CANNOT_TELL])
-		return EXIT_TROUBLE;
-	return survey->outlooks[WILL_NOT_RUN] ||
-			       (scheme_matters && !survey->all.scheme) ?
-		       EXIT_NO :
-		       EXIT_YES;
-}
-
 static int run(int argc, char **argv)
 {
+	static const int statuses[] = { [NOTHING_ASKED] = EXIT_YES,
+					[SAFE] = EXIT_YES,
+					[UNSAFE] = EXIT_NO,
+					[UNDECIDED] = EXIT_TROUBLE,
+					[INCOMPLETE] = EXIT_TROUBLE };
 	const struct request request = parse(argc, argv);
 	static struct fleet fleet;
-	struct survey survey = { &fleet, request.needs,
-				 .binary_path = request.binary };
+	struct survey survey = { &fleet, .binary_path = request.binary };
 	struct problem problem;
 	struct binary binary;
 	struct output output;
-	int status;
 
-	if (request.output)
-		require_savable(request.output);
+	obstack_alloc_failed_handler = out_of_memory;
+	require_savable(request.output);
+	require_other_file(request.output, request.binary);
+	require_other_file(request.output, request.expect);
 	if (request.binary) {
 		if (load_binary(request.binary, &binary, &problem) !=
 		    READ_WHOLE)
 			die("%s: %s", request.binary, problem.text);
-		survey.binary_declares = binary.nr_declarations ||
-					 binary.declares_newer;
-		if (!request.has_needs && binary.nr_declarations)
-			survey.needs = binary.declarations[0].needs;
+		survey.binary = &binary;
 	}
-	read_fleet(&fleet, argv + optind);
-	draw_conclusions(&survey, request.binary ? &binary : NULL);
+	set_demands(&survey, &request);
+	gather(&fleet, argv + optind, &request);
+	draw_conclusions(&survey);
 
 	setlocale(LC_CTYPE, "");
 	open_output(&output, request.output);
 	(request.render ?: render_table)(output.stream, &survey);
 	close_output(&output);
 
-	status = status_of(&survey, &request);
 	free(survey.findings);
 	fleet_free(&fleet);
-	return status;
+	return statuses[survey.conclusion];
 }
 
 const struct command survey_command = {
@@ -165,10 +166,11 @@ const struct command survey_command = {
 	.help = "A PATH is a file of reports, a directory of such files, or - for stdin.\n\n" NEEDS_HELP
 		"\nOptions:\n"
 		"  --binary FILE         also say where this program will not run\n"
+		"  --expect HOSTS        each host in this file, or list, must have a report\n"
 		"  --csv                 print a row for each host\n"
 		"  --html                print one page, with charts and a table of hosts\n"
 		"  --output FILE         write there, whole or not at all\n"
 		"\nExample:\n"
-		"  ptrtag survey reports/ --tag-bits 16 --align 8\n",
+		"  ptrtag survey reports/ --expect hosts.txt --tag-bits 16 --align 8\n",
 	.run = run,
 };

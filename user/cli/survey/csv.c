@@ -80,7 +80,9 @@ static void put_host(FILE *out, const struct survey *survey,
 			fprintf(out, ",%s", text);
 	}
 
-	fprintf(out, ",%s", ptrtag_kind_name(finding->alone.scheme));
+	fprintf(out, ",%s",
+		survey->nr_offers ? "" :
+				    ptrtag_kind_name(finding->alone.scheme));
 	put_number(out, finding->alone.max_tag_bits >= 0,
 		   (size_t)finding->alone.max_tag_bits);
 	fprintf(out, ",%s,", finding->step ? finding->blame.obstacle : "");

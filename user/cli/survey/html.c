@@ -52,9 +52,15 @@ static json_t *host_to_json(const struct host *host)
 void render_html(FILE *out, const struct survey *survey)
 {
 	json_t *summary = survey_to_json(survey, false);
+	json_t *offers = json_array();
 
-	json_put(summary, "options",
-		 json_string(needs_to_options(&survey->needs).text));
+	for (size_t i = 0; i < survey->nr_offers; i++)
+		json_add(offers,
+			 json_pack("[ss]",
+				   ptrtag_kind_name(survey->offers[i].kind),
+				   needs_to_options(&survey->offers[i].needs)
+					   .text));
+	json_put(summary, "offers", offers);
 	fputs(page_start, out);
 	fputs("<script id=\"survey\" type=\"application/json\">", out);
 	write_json(out, summary);

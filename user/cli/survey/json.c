@@ -9,9 +9,10 @@ static json_t *json_size(size_t n)
 	return json_integer((json_int_t)n);
 }
 
-static void put_allowance(json_t *json, struct allowance allowance)
+static void put_allowance(json_t *json, const struct survey *survey,
+			  struct allowance allowance)
 {
-	json_put(json, "scheme", json_scheme(allowance.scheme));
+	json_put(json, "scheme", json_scheme(scheme_of(survey, allowance)));
 	json_put(json, "max_tag_bits",
 		 allowance.max_tag_bits < 0 ?
 			 json_null() :
@@ -49,7 +50,7 @@ static json_t *class_to_json(const struct survey *survey,
 	for (enum fact_id id = 0; id < NR_FACTS; id++)
 		json_put(facts, ptrtag_fact_table[id].name,
 			 fact_to_json(&class->facts, id));
-	put_allowance(json, finding->alone);
+	put_allowance(json, survey, finding->alone);
 	json_put(json, "limit",
 		 !finding->step ?
 			 json_null() :
@@ -104,7 +105,7 @@ static json_t *steps_to_json(const struct survey *survey)
 		     class ++)
 			if (survey->findings[class].step == i + 1)
 				json_add(classes, json_size(class + 1));
-		put_allowance(step, survey->steps[i].rest);
+		put_allowance(step, survey, survey->steps[i].rest);
 	}
 	return array;
 }
@@ -139,11 +140,12 @@ static json_t *disputes_to_json(const struct survey *survey, bool names)
 	return json;
 }
 
-static json_t *failures_to_json(const struct fleet *fleet)
+static json_t *failures_to_json(const struct fleet *fleet, size_t first,
+				size_t n)
 {
 	json_t *array = json_array();
 
-	for (size_t i = 0; i < fleet->nr_failures; i++) {
+	for (size_t i = first; i < first + n; i++) {
 		const struct failure *failure = &fleet->failures[i];
 
 		json_add(array,
@@ -160,11 +162,36 @@ static json_t *failures_to_json(const struct fleet *fleet)
 	return array;
 }
 
+static json_t *demands_to_json(const struct survey *survey)
+{
+	json_t *array = json_array();
+
+	for (size_t i = 0;
+	     survey->binary->nr_declarations && i < survey->nr_demands; i++) {
+		json_t *json =
+			json_pack("{so}", "needs",
+				  needs_to_json(&survey->demands[i].needs));
+
+		json_add(array, json);
+		put_allowance(json, survey, survey->demands[i].all);
+	}
+	return array;
+}
+
+static json_t *ages_to_json(const struct ages *ages)
+{
+	return json_pack("{ss? ss? so}", "oldest",
+			 ages->oldest ? ages->oldest->time : NULL, "newest",
+			 ages->newest ? ages->newest->time : NULL, "undated",
+			 json_size(ages->nr_undated));
+}
+
 static json_t *binary_to_json(const struct survey *survey)
 {
-	return json_pack("{so sb so so so}", "path",
+	return json_pack("{so sb so so so so}", "path",
 			 json_text(survey->binary_path), "declared",
-			 survey->binary_declares, "runs",
+			 declares_tagging(survey->binary), "declarations",
+			 demands_to_json(survey), "runs",
 			 json_size(survey->outlooks[RUNS]), "will_not_run",
 			 json_size(survey->outlooks[WILL_NOT_RUN]),
 			 "cannot_tell",
@@ -173,12 +200,30 @@ static json_t *binary_to_json(const struct survey *survey)
 
 json_t *survey_to_json(const struct survey *survey, bool names)
 {
+	static const char *const verdicts[] = {
+		[NOTHING_ASKED] = "nothing asked",
+		[SAFE] = "safe",
+		[UNSAFE] = "unsafe",
+		[UNDECIDED] = "cannot tell",
+		[INCOMPLETE] = "incomplete",
+	};
+	const struct fleet *fleet = survey->fleet;
 	json_t *json = json_object();
 
-	put_allowance(json, survey->all);
+	json_put(json, "verdict", json_string(verdicts[survey->conclusion]));
+	put_allowance(json, survey, survey->demands->all);
 	json_put(json, "hosts", json_size(survey->fleet->nr_hosts));
 	json_put(json, "complete", json_boolean(!survey->fleet->nr_failures));
-	json_put(json, "needs", needs_to_json(&survey->needs));
+	json_put(json, "needs", needs_to_json(&survey->demands->needs));
+	json_put(json, "summary", summarise_survey(survey));
+	json_put(json, "would_fit",
+		 alternatives_to_json(survey->offers, survey->nr_offers));
+	json_put(json, "times", ages_to_json(&survey->ages));
+	if (fleet->nr_expected)
+		json_put(json, "expected",
+			 json_pack("{so so}", "hosts",
+				   json_size(fleet->nr_expected), "missing",
+				   json_size(fleet->nr_missing)));
 	if (survey->binary_path)
 		json_put(json, "binary", binary_to_json(survey));
 	json_put(json, "limits", steps_to_json(survey));
@@ -190,7 +235,11 @@ json_t *survey_to_json(const struct survey *survey, bool names)
 	json_put(json, "shared_names",
 		 group_to_json(survey, SHARES_NAME, 0, names));
 	json_put(json, "classes", classes_to_json(survey, names));
-	json_put(json, "errors", failures_to_json(survey->fleet));
+	json_put(json, "errors",
+		 failures_to_json(fleet, 0, fleet->nr_failures));
+	json_put(json, "passed_over",
+		 failures_to_json(fleet, fleet->nr_failures,
+				  fleet->nr_passed_over));
 	return json;
 }
 

@@ -53,20 +53,14 @@ function featuresOf(facts) {
 function showVerdict() {
 	/** @type {(className: string, text: string) => void} */
 	const remark = (className, text) => byId("remarks").append(element("p", className, text));
-	const binary = survey.binary;
-
-	byId("verdict").textContent = `${survey.scheme ?? "No scheme"} is safe on all ` +
-		counted(survey.hosts, "host") + (survey.complete ? "" : " that were read");
-	remark("", `For ${survey.options}.` +
-		(survey.max_tag_bits === null ? "" : ` Up to ${survey.max_tag_bits} tag bits fit on all of them.`));
+	byId("verdict").textContent = survey.summary[0];
+	byId("verdict").className = ["safe", "nothing asked"].includes(survey.verdict) ? "" : "bad";
+	for (const sentence of survey.summary.slice(1))
+		remark("", sentence);
+	for (const [scheme, options] of survey.offers)
+		remark("", `${scheme} would fit with ${options}`);
 	if (!survey.complete)
-		remark("bad", `Incomplete: ${counted(survey.errors.length, "report")} could not be read, ` +
-			"and may allow less. They come first among the hosts below.");
-	if (binary)
-		remark(binary.runs < survey.hosts ? "bad" : "",
-			`${binary.path} runs on ${counted(binary.runs, "host")}, will not run on ${grouped(binary.will_not_run)}, ` +
-			`and cannot be judged on ${grouped(binary.cannot_tell)}.` +
-			(binary.declared ? "" : " Its tagging is not declared."));
+		remark("aside", "What is missing comes first among the hosts below.");
 	for (const [fact, group] of Object.entries(survey.disagreements))
 		remark("", `The module and experiment disagree about ${fact} on ${counted(group.hosts, "host")}.`);
 	if (survey.shared_names.hosts)
@@ -87,13 +81,13 @@ function showCharts() {
 
 function showClasses() {
 	fillTable("limits", ["Without", "Most tag bits", "Scheme for your needs", "Classes", "Because"], survey.limits.map((step, i) => [
-		(i ? "another " : "") + counted(step.hosts, "host"), step.max_tag_bits, step.scheme ?? "none", step.classes.join(", "),
+		(i ? "another " : "") + counted(step.hosts, "host"), step.max_tag_bits, step.scheme ?? (survey.offers.length ? "" : "none"), step.classes.join(", "),
 		[...new Set(step.classes.map(n => survey.classes[n - 1].limit).map(why => `${why.scheme} ${why.reason}`))].join("; ")]));
 	byId("limits").closest("section").hidden = !survey.limits.length;
 
 	fillTable("classes", ["Class", "Hosts", "Arch", "Page", "CPU", "Max", "Default", "Heap tags", "Tag bits", "Features",
 		...(survey.binary ? ["Binary"] : [])], survey.classes.map(each => [
-		each.class, bar(each.hosts, survey.classes[0].hosts, !each.scheme),
+		each.class, bar(each.hosts, survey.classes[0].hosts, !each.scheme && !survey.offers.length),
 		...["arch", "page_size", "cpu_va_bits", "user_bits_max", "user_bits_default", "heap_tag_mask"]
 			.map(name => each.facts[name] ?? "?"),
 		each.max_tag_bits ?? "none", featuresOf(each.facts),
@@ -110,7 +104,7 @@ function hostRows() {
 
 	return survey.errors.map(failure => ({
 		class: 0,
-		cells: [failure.host ?? "", "", "", "", "", "", `unreadable: ${failure.error}`, "", origin(failure.file, failure.line)],
+		cells: [failure.host ?? "", "", "", "", "", "", `not read: ${failure.error}`, "", origin(failure.file, failure.line)],
 	})).concat(JSON.parse(byId("rows").textContent).map(([name, index, kernel, time, file, line, notes]) => {
 		const of = survey.classes[index];
 

@@ -10,7 +10,6 @@
 
 #define NAMES_SHOWN 3
 #define GROUP(...) ((struct host_group){ __VA_ARGS__ })
-#define COUNTED(n, noun) (n), (n) == 1 ? (noun) : noun "s"
 
 static void print_name(FILE *out, const struct host *host)
 {
@@ -80,23 +79,17 @@ static void print_class(FILE *out, const struct survey *survey,
 	fputc('\n', out);
 }
 
-static void print_verdict(FILE *out, const struct survey *survey)
+static void print_summary(FILE *out, const struct survey *survey)
 {
-	const struct fleet *fleet = survey->fleet;
+	json_t *sentences = summarise_survey(survey), *sentence;
+	size_t i;
 
-	fprintf(out, "%s is safe on all %zu %s%s for %s.\n",
-		survey->all.scheme ? ptrtag_kind_name(survey->all.scheme) :
-				     "No scheme",
-		COUNTED(fleet->nr_hosts, "host"),
-		fleet->nr_failures ? " that were read" : "",
-		needs_to_options(&survey->needs).text);
-	if (survey->all.max_tag_bits >= 0)
-		fprintf(out, "Up to %d tag bits fit on all of them.\n",
-			survey->all.max_tag_bits);
-	if (fleet->nr_failures)
-		fprintf(out,
-			"INCOMPLETE: %zu %s could not be read, and may allow less.\n",
-			COUNTED(fleet->nr_failures, "report"));
+	json_array_foreach(sentences, i, sentence)
+		fprintf(out, "%s\n",
+			printable(json_string_value(sentence)).text);
+	json_decref(sentences);
+	if (survey->nr_offers)
+		print_alternatives(out, survey->offers, survey->nr_offers);
 }
 
 static void print_step(FILE *out, const struct survey *survey, size_t number)
@@ -107,9 +100,13 @@ static void print_step(FILE *out, const struct survey *survey, size_t number)
 	fprintf(out, "%s %zu %s, %d tag bits fit",
 		number == 1 ? "\nWithout" : "Without another",
 		COUNTED(step->nr_hosts, "host"), step->rest.max_tag_bits);
-	if (step->rest.scheme !=
-	    (number == 1 ? survey->all : step[-1].rest).scheme)
-		fprintf(out, ", and %s is safe",
+	if (scheme_of(survey, step->rest) !=
+	    scheme_of(survey,
+		      number == 1 ? survey->demands->all : step[-1].rest))
+		fprintf(out,
+			survey->conclusion == INCOMPLETE || survey->binary ?
+				", with %s" :
+				", and %s is safe",
 			ptrtag_kind_name(step->rest.scheme));
 	fputs(": ", out);
 	print_names(out, survey, GROUP(DROPPED_BY_STEP, number));
@@ -176,14 +173,10 @@ static void print_oddities(FILE *out, const struct survey *survey)
 
 static void print_binary(FILE *out, const struct survey *survey)
 {
-	fprintf(out, "\n%s runs on %zu %s%s.\n",
-		printable(survey->binary_path).text,
-		COUNTED(survey->outlooks[RUNS], "host"),
-		survey->binary_declares ? "" : "; its tagging is not declared");
 	for (enum outlook outlook = WILL_NOT_RUN; outlook != RUNS; outlook--) {
 		if (!survey->outlooks[outlook])
 			continue;
-		fprintf(out, "%s on %zu: ",
+		fprintf(out, "\n%s on %zu: ",
 			outlook == CANNOT_TELL ? "Cannot tell" :
 						 "It will not run",
 			survey->outlooks[outlook]);
@@ -199,7 +192,7 @@ static void print_binary(FILE *out, const struct survey *survey)
 
 void render_table(FILE *out, const struct survey *survey)
 {
-	print_verdict(out, survey);
+	print_summary(out, survey);
 	fputs("\nCLASS   HOSTS  ARCH      PAGE  CPU  MAX DEFAULT  HEAP TAGS TAG BITS  FEATURES\n",
 	      out);
 	for (size_t i = 0; i < survey->fleet->nr_classes; i++)
@@ -208,6 +201,5 @@ void render_table(FILE *out, const struct survey *survey)
 		print_step(out, survey, number);
 	print_features(out, survey);
 	print_oddities(out, survey);
-	if (survey->binary_path)
-		print_binary(out, survey);
+	print_binary(out, survey);
 }

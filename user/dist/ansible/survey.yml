@@ -13,11 +13,11 @@
     ansible_remote_tmp: "{{ ptrtag_tmp | default('/tmp') }}"
 
   tasks:
+    # With no mode, here or for the reports: what exists keeps its own, and the rest follows the umask.
     - name: Make the directory for the reports
       ansible.builtin.file:
         path: "{{ reports }}"
         state: directory
-        mode: u=rwx,go=rx
       delegate_to: localhost
       become: false
       run_once: true
@@ -27,7 +27,6 @@
       ansible.builtin.copy:
         content: "{{ {'format': 1, 'host': inventory_hostname, 'unreachable': 'the run did not finish'} | to_json }}\n"
         dest: "{{ report }}"
-        mode: u=rw,go=r
       delegate_to: localhost
       become: false
 
@@ -98,6 +97,5 @@
       ansible.builtin.copy:
         content: "{{ (probe.stdout | from_json if probe.rc | default(1) == 0 else stand_in) | to_json }}\n"
         dest: "{{ report }}"
-        mode: u=rw,go=r
       delegate_to: localhost
       become: false

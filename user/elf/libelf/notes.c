@@ -111,11 +111,32 @@ static unsigned int property_marks(struct note note, size_t word_bytes)
 	return 0;
 }
 
+/* Most systems leave the header's OS ABI at 0, and sign with a note instead. */
+static const char *other_system(const char *owner, uint32_t type,
+				struct note note)
+{
+	static const char *const owners[] = { "FreeBSD", "NetBSD", "OpenBSD",
+					      "DragonFly", "Minix" };
+	static const char *const gnu_systems[] = { NULL, "GNU Hurd", "Solaris",
+						   "FreeBSD", "NetBSD" };
+
+	for_each(name, owners)
+		if (!strcmp(owner, *name))
+			return *name;
+	if (strcmp(owner, ELF_NOTE_GNU) != 0 || type != NT_GNU_ABI_TAG)
+		return NULL;
+	return word_at(note, 0) < ARRAY_SIZE(gnu_systems) ?
+		       gnu_systems[word_at(note, 0)] :
+		       "another system";
+}
+
 static bool read_note(struct reader *reader, const char *owner, uint32_t type,
 		      struct note note)
 {
 	struct binary *binary = reader->binary;
 
+	binary->other_system = binary->other_system ?:
+				       other_system(owner, type, note);
 	if (!strcmp(owner, PTRTAG_NOTE_OWNER_)) {
 		if (type == PTRTAG_NOTE_FORMAT_)
 			return read_declaration(reader, note);

@@ -11,6 +11,7 @@
 #define MAX_SEGMENTS 1024
 /* For all notes and the dynamic section together. */
 #define MAX_METADATA_BYTES (16 << 20)
+#define SMALLEST_PAGE 4096
 #define LARGEST_PAGE BIT(21)
 
 static bool is_in_file(struct reader *reader, uint64_t offset, uint64_t size,
@@ -38,10 +39,53 @@ static void limit_pages(struct binary *binary, const GElf_Phdr *segment,
 		*page /= 2;
 }
 
+static bool read_interpreter(struct reader *reader, const GElf_Phdr *segment)
+{
+	char *path = reader->binary->interpreter;
+	Elf_Data *data;
+
+	reader->binary->is_program = true;
+	if (!is_in_file(reader, segment->p_offset, segment->p_filesz,
+			"a segment"))
+		return false;
+	data = segment->p_filesz < 2 || segment->p_filesz > PATH_MAX ?
+		       NULL :
+		       elf_getdata_rawchunk(reader->elf,
+					    (int64_t)segment->p_offset,
+					    segment->p_filesz, ELF_T_BYTE);
+	/* The kernel's own conditions. */
+	if (!data || ((const char *)data->d_buf)[data->d_size - 1])
+		return complain(
+			reader->problem,
+			"malformed: its ELF interpreter has no proper name");
+	memcpy(path, data->d_buf, data->d_size);
+	return true;
+}
+
+static void measure_segment(struct binary *binary, const GElf_Phdr *segment,
+			    uint64_t first_byte, bool is_fixed)
+{
+	uint64_t last_byte;
+
+	if (__builtin_add_overflow(segment->p_vaddr, segment->p_memsz - 1,
+				   &last_byte))
+		last_byte = UINT64_MAX;
+	binary->span =
+		MAX(binary->span, last_byte - MIN(first_byte, last_byte));
+	if (segment->p_memsz > segment->p_filesz)
+		binary->largest_bss = MAX(binary->largest_bss,
+					  segment->p_memsz - segment->p_filesz);
+	if (!is_fixed)
+		return;
+	binary->fixed_address_bits =
+		MAX(binary->fixed_address_bits, ptrtag_width_(last_byte));
+	binary->covers_null |= segment->p_vaddr < SMALLEST_PAGE;
+}
+
 static bool read_segments(struct reader *reader, const GElf_Ehdr *header)
 {
 	uint64_t last_byte = UINT64_MAX, least_align = LARGEST_PAGE,
-		 metadata = 0;
+		 first_byte = UINT64_MAX, metadata = 0;
 	struct binary *binary = reader->binary;
 	GElf_Phdr segment;
 
@@ -49,8 +93,9 @@ static bool read_segments(struct reader *reader, const GElf_Ehdr *header)
 	for (size_t i = 0; i < reader->nr_segments; i++) {
 		if (!gelf_getphdr(reader->elf, (int)i, &segment))
 			return malformed(reader, "program header");
-		if (segment.p_type == PT_INTERP)
-			binary->is_program = true;
+		if (segment.p_type == PT_INTERP &&
+		    !read_interpreter(reader, &segment))
+			return false;
 		if (segment.p_type != PT_LOAD && segment.p_type != PT_NOTE &&
 		    segment.p_type != PT_DYNAMIC)
 			continue;
@@ -64,10 +109,9 @@ static bool read_segments(struct reader *reader, const GElf_Ehdr *header)
 			limit_pages(binary, &segment, last_byte);
 			last_byte = segment.p_vaddr + segment.p_memsz - 1;
 			least_align = MIN(least_align, segment.p_align ?: 1);
-			if (header->e_type == ET_EXEC)
-				binary->fixed_address_bits =
-					MAX(binary->fixed_address_bits,
-					    ptrtag_width_(last_byte));
+			first_byte = MIN(first_byte, segment.p_vaddr);
+			measure_segment(binary, &segment, first_byte,
+					header->e_type == ET_EXEC);
 			continue;
 		}
 		metadata += segment.p_filesz;
@@ -88,8 +132,27 @@ static bool read_segments(struct reader *reader, const GElf_Ehdr *header)
 	       complain(reader->problem, "malformed: it has nothing to load");
 }
 
+/* Values from 64 up are the processor's own, and say nothing of the system. */
+static const char *other_system(unsigned char os_abi)
+{
+	static const char *const names[] = {
+		[ELFOSABI_HPUX] = "HP-UX",	[ELFOSABI_NETBSD] = "NetBSD",
+		[ELFOSABI_SOLARIS] = "Solaris", [ELFOSABI_AIX] = "AIX",
+		[ELFOSABI_IRIX] = "IRIX",	[ELFOSABI_FREEBSD] = "FreeBSD",
+		[ELFOSABI_OPENBSD] = "OpenBSD",
+	};
+
+	if (os_abi == ELFOSABI_STANDALONE)
+		return "a bare machine";
+	if (os_abi == ELFOSABI_NONE || os_abi == ELFOSABI_GNU || os_abi >= 64)
+		return NULL;
+	return (os_abi < ARRAY_SIZE(names) ? names[os_abi] : NULL) ?:
+		       "another system";
+}
+
 static bool read_contents(struct reader *reader, const GElf_Ehdr *header)
 {
+	reader->binary->other_system = other_system(header->e_ident[EI_OSABI]);
 	reader->binary->abi =
 		find_abi(header->e_machine,
 			 header->e_ident[EI_CLASS] == ELFCLASS64 ? 64 : 32,
@@ -117,8 +180,43 @@ static bool read_contents(struct reader *reader, const GElf_Ehdr *header)
 	       read_symbols(reader);
 }
 
+/* It keeps its program's headers, but no section that is loaded has content. */
+static bool is_debug_file(Elf *elf)
+{
+	bool has_hollow_section = false;
+	GElf_Shdr header;
+
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+		if (!gelf_getshdr(section, &header))
+			return false;
+		if (!(header.sh_flags & SHF_ALLOC) ||
+		    header.sh_type == SHT_NOTE)
+			continue;
+		if (header.sh_type != SHT_NOBITS)
+			return false;
+		has_hollow_section = true;
+	}
+	return has_hollow_section;
+}
+
+/* What the file is, if it is nothing for a CPU to load; or NULL. */
+static const char *other_content(Elf *elf, const GElf_Ehdr *header)
+{
+	if (header->e_type == ET_REL)
+		return "an object file";
+	if (header->e_type == ET_CORE)
+		return "a core dump";
+	if (header->e_machine == EM_NONE || header->e_machine == EM_BPF)
+		return "bytecode or data";
+	if (header->e_machine == EM_CUDA || header->e_machine == EM_AMDGPU ||
+	    header->e_machine == EM_INTELGT)
+		return "code for a GPU";
+	return is_debug_file(elf) ? "a separate debug file" : NULL;
+}
+
 static enum reading read_elf(struct reader *reader)
 {
+	const char *content;
 	GElf_Ehdr header;
 
 	if (!gelf_getehdr(reader->elf, &header)) {
@@ -129,12 +227,11 @@ static enum reading read_elf(struct reader *reader)
 				"malformed ELF header");
 		return READ_FAILED;
 	}
-	if (header.e_type == ET_REL || header.e_type == ET_CORE) {
+	content = other_content(reader->elf, &header);
+	if (content) {
 		complain(reader->problem,
-			 "%s, not an executable or a shared object",
-			 header.e_type == ET_REL ? "an object file" :
-						   "a core dump");
-		return READ_OTHER;
+			 "%s, not an executable or a shared object", content);
+		return READ_NO_CODE;
 	}
 	if (header.e_type != ET_EXEC && header.e_type != ET_DYN) {
 		complain(reader->problem,

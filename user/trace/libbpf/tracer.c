@@ -21,7 +21,8 @@ static bool is_named(const struct bpf_program *program, const char *prefix)
 
 /* @unwanted is the form of the system-call hooks that is left out. */
 static struct trace_bpf *attach(const struct trace_options *options,
-				struct settings settings, unsigned int va_bits,
+				struct settings settings,
+				const struct ptrtag_facts *host,
 				const char *unwanted, struct problem *problem)
 {
 	struct trace_bpf *bpf = trace_bpf__open();
@@ -34,7 +35,9 @@ static struct trace_bpf *attach(const struct trace_options *options,
 	bpf->rodata->window_end = settings.window_end;
 	bpf->rodata->pid_namespace = settings.pid_namespace;
 	bpf->rodata->only_followed = options->only_followed;
-	bpf->rodata->va_bits = va_bits;
+	bpf->rodata->va_bits = host->va_bits ?: host->user_bits_default + 1;
+	if (host->pac >= PTRTAG_AVAILABLE && host->user_bits_max)
+		bpf->rodata->signature_bits = BITS(54, host->user_bits_max);
 	bpf_map__set_max_entries(bpf->maps.events, options->buffer_bytes);
 	bpf_object__for_each_program(program, bpf->obj)
 		bpf_program__set_autoload(
@@ -70,7 +73,6 @@ struct tracer *start_tracer(const struct trace_options *options,
 			    const struct ptrtag_facts *host,
 			    struct problem *problem)
 {
-	unsigned int va_bits = host->va_bits ?: host->user_bits_default + 1;
 	struct settings settings;
 	struct tracer *tracer;
 
@@ -83,8 +85,8 @@ struct tracer *start_tracer(const struct trace_options *options,
 	}
 	tracer->options = *options;
 	tracer->bpf =
-		attach(options, settings, va_bits, "kprobe_", problem) ?:
-			attach(options, settings, va_bits, "fexit_", problem);
+		attach(options, settings, host, "kprobe_", problem) ?:
+			attach(options, settings, host, "fexit_", problem);
 	if (tracer->bpf) {
 		tracer->ring =
 			ring_buffer__new(bpf_map__fd(tracer->bpf->maps.events),

@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: MIT
+/* What a survey says first. The headline always agrees with the exit status. */
+#include <stdarg.h>
+
+#include "cli/needs.h"
+#include "render.h"
+#include "report/printable.h"
+
+#define HOUR (60 * 60)
+#define DAY (24 * HOUR)
+
+PRINTF_LIKE(2)
+static void say(json_t *sentences, const char *format, ...)
+{
+	struct printable sentence;
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(sentence.text, sizeof(sentence.text), format, args);
+	va_end(args);
+	json_add(sentences, json_text(sentence.text));
+}
+
+static void say_what_is_missing(json_t *sentences, const struct fleet *fleet)
+{
+	if (fleet->nr_missing)
+		say(sentences,
+		    "Incomplete: no report from %zu of %zu expected %s.",
+		    fleet->nr_missing, COUNTED(fleet->nr_expected, "host"));
+	else
+		say(sentences,
+		    "Incomplete: %zu %s could not be read as reports.",
+		    COUNTED(fleet->nr_failures, "input"));
+	say(sentences,
+	    "What follows is about the %zu %s that gave one; the others may allow less.",
+	    COUNTED(fleet->nr_hosts, "host"));
+}
+
+static void say_where_it_runs(json_t *sentences, const struct survey *survey)
+{
+	const size_t *hosts = survey->outlooks, all = survey->fleet->nr_hosts;
+	const char *path = survey->binary_path;
+
+	if (hosts[CANNOT_TELL])
+		say(sentences, "Cannot tell whether %s runs on %zu of %zu %s.",
+		    path, hosts[CANNOT_TELL], COUNTED(all, "host"));
+	if (hosts[WILL_NOT_RUN])
+		say(sentences, "%s will not run on %zu of %zu %s.", path,
+		    hosts[WILL_NOT_RUN], COUNTED(all, "host"));
+	if (hosts[RUNS] == all)
+		say(sentences, "%s runs on %s %zu %s%s.", path,
+		    survey->conclusion == INCOMPLETE ? "those" : "all",
+		    COUNTED(all, "host"),
+		    declares_tagging(survey->binary) ?
+			    "" :
+			    ", but its tagging is not declared");
+}
+
+static void say_which_scheme(json_t *sentences, const struct survey *survey,
+			     const struct demand *demand)
+{
+	const char *scheme = ptrtag_kind_name(demand->all.scheme);
+	struct needs_text needs = needs_to_options(&demand->needs);
+	size_t hosts = survey->fleet->nr_hosts;
+
+	if (!demand->all.scheme && survey->conclusion == SAFE)
+		say(sentences,
+		    "For %s, it picks different schemes on different hosts.",
+		    needs.text);
+	else if (!demand->all.scheme)
+		say(sentences, "No scheme is safe on all %zu %s for %s.",
+		    COUNTED(hosts, "host"), needs.text);
+	else if (survey->conclusion == SAFE)
+		say(sentences, "%s is safe on all %zu %s for %s.", scheme,
+		    COUNTED(hosts, "host"), needs.text);
+	else
+		say(sentences, "%s would fit them for %s.", scheme, needs.text);
+}
+
+static void say_what_fits(json_t *sentences, const struct survey *survey)
+{
+	const struct fleet *fleet = survey->fleet;
+	const struct demand *hardest = survey->demands;
+
+	if (survey->nr_offers) {
+		if (!survey->binary)
+			say(sentences,
+			    "%zu %s in %zu %s; no tag bits or values were asked of them.",
+			    COUNTED(fleet->nr_hosts, "host"), fleet->nr_classes,
+			    fleet->nr_classes == 1 ? "class" : "classes");
+		return;
+	}
+	for (size_t i = 0; i < survey->nr_demands; i++) {
+		say_which_scheme(sentences, survey, &survey->demands[i]);
+		if (!i && hardest->all.max_tag_bits >= 0)
+			say(sentences, "Up to %d tag bits fit on all of them.",
+			    hardest->all.max_tag_bits);
+	}
+}
+
+static void say_caveat(json_t *sentences, const struct survey *survey)
+{
+	const char *caveat = NULL;
+
+	for (size_t i = 0; i < survey->fleet->nr_classes; i++) {
+		const struct ptrtag_facts *host =
+			&survey->fleet->classes[i]->facts;
+
+		for (size_t k = 0; !caveat && k < survey->nr_demands; k++)
+			caveat = window_caveat(host, &survey->demands[k].needs);
+		for (size_t k = 0; !caveat && k < survey->nr_offers; k++)
+			caveat = window_caveat(host, &survey->offers[k].needs);
+	}
+	if (caveat)
+		say(sentences, "%s", caveat);
+}
+
+struct age_text {
+	char text[40];
+};
+
+static struct age_text age_of(time_t then)
+{
+	long long seconds = (long long)time(NULL) - then;
+	struct age_text age = { "under an hour old" };
+
+	if (seconds < -HOUR)
+		age = (struct age_text){ "from the future" };
+	else if (seconds >= 2 * DAY)
+		snprintf(age.text, sizeof(age.text), "%lld days old",
+			 seconds / DAY);
+	else if (seconds >= HOUR)
+		snprintf(age.text, sizeof(age.text), "%lld %s old",
+			 COUNTED(seconds / HOUR, "hour"));
+	return age;
+}
+
+static void say_how_old(json_t *sentences, const struct ages *ages)
+{
+	if (ages->oldest)
+		say(sentences,
+		    "The oldest report is %s (%s%s%s), and the newest %s.",
+		    age_of(ages->oldest_time).text, ages->oldest->name,
+		    *ages->oldest->name ? ", " : "", ages->oldest->time,
+		    age_of(ages->newest_time).text);
+	if (ages->nr_undated)
+		say(sentences, "The age of %zu %s is not known.",
+		    COUNTED(ages->nr_undated, "report"));
+}
+
+json_t *summarise_survey(const struct survey *survey)
+{
+	const struct fleet *fleet = survey->fleet;
+	/* Then the binary is not what stands in the way. */
+	bool scheme_first = survey->conclusion == UNSAFE &&
+			    !survey->outlooks[WILL_NOT_RUN];
+	json_t *sentences = json_array();
+
+	if (survey->conclusion == INCOMPLETE)
+		say_what_is_missing(sentences, fleet);
+	if (survey->binary && !scheme_first)
+		say_where_it_runs(sentences, survey);
+	say_what_fits(sentences, survey);
+	if (survey->binary && scheme_first)
+		say_where_it_runs(sentences, survey);
+	say_caveat(sentences, survey);
+	if (fleet->nr_expected && !fleet->nr_missing)
+		say(sentences, "Every expected host has a report.");
+	if (fleet->nr_passed_over)
+		say(sentences, "Other content of %zu %s was passed over.",
+		    COUNTED(fleet->nr_passed_over, "file"));
+	say_how_old(sentences, &survey->ages);
+	return sentences;
+}
