@@ -147,7 +147,8 @@ static bool parse_time(const char *text, time_t *time)
 	struct tm parts = { 0 };
 	long offset;
 
-	text = strptime(text, "%Y-%m-%dT%H:%M:%S", &parts);
+	text = strptime(text, "%Y-%m-%dT%H:%M:%S", &parts) ?:
+		       strptime(text, "%Y-%m-%d %H:%M:%S", &parts);
 	if (text && *text == '.')
 		text += 1 + strspn(text + 1, "0123456789");
 	text = text ? strptime(text, "%z", &parts) : NULL;

@@ -29,8 +29,8 @@ static void say_what_is_missing(json_t *sentences, const struct fleet *fleet)
 		    fleet->nr_missing, COUNTED(fleet->nr_expected, "host"));
 	else
 		say(sentences,
-		    "Incomplete: %zu %s could not be read as reports.",
-		    COUNTED(fleet->nr_failures, "input"));
+		    "Incomplete: %zu %s of the input could not be read.",
+		    COUNTED(fleet->nr_failures, "part"));
 	say(sentences,
 	    "What follows is about the %zu %s that gave one; the others may allow less.",
 	    COUNTED(fleet->nr_hosts, "host"));
