@@ -8,17 +8,17 @@ KDIR ?= /lib/modules/$(shell uname -r)/build
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all lib examples static module run deps clean help
+.PHONY: all command lib examples static module run deps clean help
 
 # A sub-make on every core, unless the caller gave -j.
 parallel = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-all: $(O)/ptrtag lib
+all: command lib
 
 lib: $(O)/libptrtag.a $(O)/libptrtag.so
 
 static:
-	@$(MAKE) STATIC=y $(O)/ptrtag
+	@$(MAKE) STATIC=y command
 
 module:
 	@test -f $(KDIR)/Makefile || { echo "No kernel headers in $(KDIR):" \
@@ -34,18 +34,21 @@ run:
 
 deps:
 	@user/mk/need-packages build test
+	@selftests/vm/fetch kernel-tools >/dev/null
 
 clean:
-	rm -rf $(addprefix $(O)/,obj abi deb examples guests results selftests targets ptrtag libptrtag.*)
+	rm -rf $(addprefix $(O)/,obj abi deb examples guests results selftests static-deps targets ptrtag ptrtag-bench libptrtag.*)
 	rm -f kmod/*.o kmod/*.ko kmod/*.mod kmod/*.mod.c kmod/.*.cmd kmod/modules.order \
 		Module.symvers modules.order .*.cmd .module-common.o
 	@rmdir $(O) 2>/dev/null || :
 
 help:
 	@echo 'make              the command and the libraries, in O (build)'
+	@echo '                  WITH_ELF=n, WITH_BPF=n and WITH_BENCH=n leave parts out'
 	@echo 'make run          install what is missing, build, probe, choose, benchmark'
 	@echo 'make lib          the libraries alone; takes CROSS_COMPILE'
-	@echo 'make static       one static ptrtag to copy to hosts; takes CROSS_COMPILE'
+	@echo 'make static       a static ptrtag to copy to hosts, and ptrtag-bench; takes CROSS_COMPILE'
+	@echo 'make static-deps  fetch the libraries for that, if a cross compiler lacks them'
 	@echo 'make examples     the programs in user/examples'
 	@echo 'make module       kmod/ptrtag.ko, for the kernel in KDIR'
 	@echo 'make install      into PREFIX (/usr/local); also install-lib and uninstall'
@@ -62,5 +65,5 @@ help:
 
 include user/mk/product.mk
 include user/mk/install.mk
-include user/bench/targets/targets.mk
+include selftests/speed/speed.mk
 include selftests/tests.mk

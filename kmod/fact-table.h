@@ -11,6 +11,10 @@
 #ifndef PTRTAG_SYSFS_FACT
 #define PTRTAG_SYSFS_FACT PTRTAG_FACT
 #endif
+/* A fact about one process, which no report has. These rows come last. */
+#ifndef PTRTAG_PROCESS_FACT
+#define PTRTAG_PROCESS_FACT PTRTAG_FACT
+#endif
 #ifndef PTRTAG_STATE
 #define PTRTAG_STATE(...)
 #endif
@@ -35,6 +39,7 @@ PTRTAG_FACT(tagged_addr_abi, state, "system calls take tagged pointers")
 PTRTAG_FACT(ia32, state, "32-bit x86 programs")
 PTRTAG_FACT(heap_tag_mask, mask, "bits that an allocator may tag")
 PTRTAG_FACT(heap_tags_in_use, mask, "those that it is known to tag")
+PTRTAG_PROCESS_FACT(ignored_mask, mask, "bits that loads ignore now")
 
 /* identifier, word; unknown is zero, so a fact that nobody sets is unknown */
 PTRTAG_STATE(PTRTAG_UNKNOWN, "unknown")
@@ -45,4 +50,5 @@ PTRTAG_STATE(PTRTAG_ACTIVE, "active")
 
 #undef PTRTAG_FACT
 #undef PTRTAG_SYSFS_FACT
+#undef PTRTAG_PROCESS_FACT
 #undef PTRTAG_STATE

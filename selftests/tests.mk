@@ -13,24 +13,26 @@ helper_sources := $(wildcard selftests/helpers/*.c)
 helpers := $(patsubst selftests/helpers/%.c,$(O)/selftests/%,$(helper_sources))
 test_objects := $(call objects,$(test_sources) $(helper_sources)) $(support_objects)
 
-# Set KSELFTEST_DIR to a kernel tree's tools/testing/selftests to fetch nothing.
+# KSELFTEST_DIR is a kernel tree's tools/testing/selftests. The test targets fetch one first.
 kselftest := $(O)/obj/kselftest
+fetched_kselftest = KSELFTEST_DIR=$(or $(KSELFTEST_DIR),$$(selftests/vm/fetch kernel-tools))
 $(kselftest)/kselftest_harness.h:
+	@test -f "$(KSELFTEST_DIR)/kselftest_harness.h" || { echo "The kselftest headers are missing." \
+		"Set KSELFTEST_DIR to a kernel's tools/testing/selftests, or to what selftests/vm/fetch kernel-tools prints." >&2; exit 1; }
 	@mkdir -p $(@D)
-	@from=$(or $(KSELFTEST_DIR),$$(selftests/vm/fetch kernel-tools)) && \
-		cp $$from/kselftest.h $$from/kselftest_harness.h $(@D)
+	@cp $(KSELFTEST_DIR)/kselftest.h $(KSELFTEST_DIR)/kselftest_harness.h $(@D)
 
 # The harness's macros shadow variables, and define functions undeclared.
 test_flags := -isystem $(kselftest) -Iselftests -Wno-shadow -Wno-missing-prototypes
 $(test_objects): own_flags := $(test_flags)
-$(test_objects): | $(kselftest)/kselftest_harness.h $(jansson_archive)
+$(test_objects): | $(kselftest)/kselftest_harness.h $(requirements)
 
 $(O)/obj/selftests/word/fast-math.o: own_flags += -ffast-math
 
 $(O)/obj/support.a: $(support_objects)
 
 define test_program
-$(2): $(call objects,$(1)) $(O)/obj/support.a $(product_archives) $(O)/obj/link.stamp
+$(2): $(call objects,$(1)) $(O)/obj/support.a $(if $(findstring /bench/,$(1)),$(O)/obj/bench.a) $(product_archives) $(O)/obj/link.stamp
 	@mkdir -p $$(@D)
 	$$(call quiet,LD)$$(link) $$(if $$(STATIC),-s) $$(wrapping) -pthread -o $$@ $$(filter %.o %.a,$$^) $$(product_libs) -lm
 selftests: $(2)
@@ -38,12 +40,13 @@ endef
 $(foreach source,$(test_sources),$(eval $(call test_program,$(source),$(call test_name,$(source)))))
 $(foreach helper,$(helpers),$(eval $(call test_program,selftests/helpers/$(notdir $(helper)).c,$(helper))))
 
-failing := $(addprefix $(O)/selftests/,ptrtag-failing faults-detection faults-pool)
+failing := $(addprefix $(O)/selftests/,ptrtag-failing ptrtag-bench-failing faults-detection faults-pool)
 $(failing): private wrapping := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
 $(eval $(call test_program,$(cli_objects:$(O)/obj/%.o=%.c),$(O)/selftests/ptrtag-failing))
+$(eval $(call test_program,user/bench/main.c,$(O)/selftests/ptrtag-bench-failing))
 
-selftests: $(addprefix $(O)/selftests/,ptrtag run tally tap.sh)
-$(O)/selftests/ptrtag: $(O)/ptrtag
+selftests: $(addprefix $(O)/selftests/,ptrtag ptrtag-bench run tally tap.sh)
+$(O)/selftests/ptrtag $(O)/selftests/ptrtag-bench: $(O)/selftests/%: $(O)/%
 	@install -D $< $@
 selftests: $(examples:$(O)/examples/%=$(O)/selftests/example-%)
 $(O)/selftests/example-%: $(O)/examples/%
@@ -66,7 +69,10 @@ cc_x32 := gcc -mx32 $(x86_headers)
 cc_i386 := gcc -m32 $(x86_headers)
 cc_arm64 := aarch64-linux-gnu-gcc
 cc_riscv64 := riscv64-linux-gnu-gcc
-make_abi = $(MAKE) -s O=$(O)/abi/$(1) CC='$(cc_$(1))' CFLAGS='-O2 -Werror' STATIC=y
+abis_with_libelf := x86_64 arm64
+make_in_abi = $(MAKE) -s O=$(O)/abi/$(1) CC='$(cc_$(1))' CFLAGS='-O2 -Werror' STATIC=y \
+	$(if $(filter $(abis_with_libelf),$(1)),,WITH_ELF=n)
+make_abi = $(if $(filter x86_64,$(1)),,$(call make_in_abi,$(1)) static-deps &&) $(call make_in_abi,$(1))
 
 abi-%: FORCE
 	@echo '  BUILD $*'
@@ -153,7 +159,7 @@ lint: more_packages := lint targets
 
 test test-lam test-long lint:
 	@user/mk/need-packages build test $(more_packages)
-	@$(MAKE) $(parallel) $(SUITES:%=$(results)/%.tap)
+	@$(MAKE) $(parallel) $(fetched_kselftest) $(SUITES:%=$(results)/%.tap)
 	@$(tally) $(SUITES:%=$(results)/%.tap)
 
 # --- A user's own program in a guest. A .c file is compiled for it first.

@@ -21,10 +21,10 @@ FIXTURE(pmu)
 
 FIXTURE_SETUP(pmu)
 {
-	struct problem problem;
+	struct error error;
 
 	self->cpu = ANY_CPU;
-	ASSERT_TRUE(pin_to_cpu(&self->cpu, &problem));
+	ASSERT_TRUE(pin_to_cpu(&self->cpu, &error));
 	meter_open(&self->meter, 0, self->cpu);
 	if (self->meter.fds[INSTRUCTIONS] < 0 && !expected("arch")) {
 		TH_LOG("%s", self->meter.shortfall.text);

@@ -86,11 +86,11 @@ TEST(a_hybrid_core_gets_its_own_pmu)
 
 TEST(pinning_leaves_one_cpu)
 {
-	struct problem problem;
+	struct error error;
 	int cpu = ANY_CPU;
 	cpu_set_t set;
 
-	ASSERT_TRUE(pin_to_cpu(&cpu, &problem));
+	ASSERT_TRUE(pin_to_cpu(&cpu, &error));
 	ASSERT_EQ(0, sched_getaffinity(0, sizeof(set), &set));
 	EXPECT_EQ(1, CPU_COUNT(&set));
 	EXPECT_TRUE(CPU_ISSET(cpu, &set));
@@ -106,7 +106,7 @@ static uint64_t echo(const void *input)
 	return *(const uint64_t *)input;
 }
 
-static bool run_two(uint64_t a, uint64_t b, struct problem *problem)
+static bool run_two(uint64_t a, uint64_t b, struct error *error)
 {
 	struct trial trial = { .name = "test/echo", .rounds = 10 };
 	struct meter meter;
@@ -115,7 +115,7 @@ static bool run_two(uint64_t a, uint64_t b, struct problem *problem)
 	trial_add(&trial, "first", echo, &a);
 	trial_add(&trial, "second", echo, &b);
 	meter_open(&meter, 0, sched_getcpu());
-	ok = trial_run(&trial, &meter, NULL, problem);
+	ok = trial_run(&trial, &meter, NULL, error);
 	meter_close(&meter);
 	trial_free(&trial);
 	return ok;
@@ -123,19 +123,19 @@ static bool run_two(uint64_t a, uint64_t b, struct problem *problem)
 
 TEST(variants_are_interleaved)
 {
-	struct problem problem;
+	struct error error;
 
-	ASSERT_TRUE(run_two(7, 7, &problem));
+	ASSERT_TRUE(run_two(7, 7, &error));
 	EXPECT_GE(switches, 10);
 }
 
 TEST(results_that_differ_stop_the_run)
 {
-	struct problem problem;
+	struct error error;
 
-	ASSERT_FALSE(run_two(7, 8, &problem));
+	ASSERT_FALSE(run_two(7, 8, &error));
 	EXPECT_STREQ("test/echo: second gave 0x8, but first gave 0x7",
-		     problem.text);
+		     error.text);
 }
 
 TEST_HARNESS_MAIN

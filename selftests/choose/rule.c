@@ -2,7 +2,7 @@
 /* Choosing is pure, so every kind of host can be tried here. */
 #include <kselftest_harness.h>
 
-#include "bench/random.h"
+#include "common/random.h"
 #include "support/platforms.h"
 
 TEST(most_tag_bits_for_8_aligned_pointers)
@@ -281,6 +281,38 @@ TEST(an_older_program_gets_only_schemes_that_it_knows)
 	abi.kinds = BIT(PTRTAG_LOW_BITS) | BIT(PTRTAG_LOW_BYTE);
 	EXPECT_EQ(-ERANGE,
 		  ptrtag_choose_(X86_4LEVEL, NEEDS(.tag_bits = 9), &s, abi));
+}
+
+TEST(a_caller_may_choose_among_some_kinds)
+{
+	const struct ptrtag_needs *needs = NEEDS(.tag_bits = 3, .align = 8);
+	uint32_t kinds = PTRTAG_KIND_BIT(PTRTAG_MID_BITS) |
+			 PTRTAG_KIND_BIT(PTRTAG_HIGH_BYTE);
+	struct ptrtag_scheme s;
+
+	ASSERT_EQ(0, ptrtag_choose_among(X86_4LEVEL, needs, kinds, &s));
+	EXPECT_STREQ("high-byte", ptrtag_name(s));
+	ASSERT_EQ(0, ptrtag_choose_among(ARM64_48_MTE, needs, kinds, &s));
+	EXPECT_STREQ("mid-bits", ptrtag_name(s));
+	EXPECT_EQ(-ERANGE, ptrtag_choose_among(X32, needs, kinds, &s));
+	EXPECT_EQ(-ERANGE, ptrtag_choose_among(X86_4LEVEL, needs, 0, &s));
+}
+
+/* Notes and programs of the first release hold these. */
+TEST(released_numbers_and_places_stay)
+{
+	static const char *const names[] = {
+		"none",	    "low-bits", "low-byte", "high-byte", "high-bits",
+		"mid-bits", "hw-tag",	"nan-box",  "self-tag"
+	};
+
+	for (size_t number = 0; number < ARRAY_SIZE(names); number++)
+		EXPECT_STREQ(names[number], ptrtag_kind_name(number));
+	EXPECT_EQ(48, sizeof(struct ptrtag_declaration_));
+	EXPECT_EQ(28,
+		  offsetof(struct ptrtag_declaration_, needs.untagged_heap));
+	EXPECT_EQ(40, offsetof(struct ptrtag_declaration_, needs.pool_bits));
+	EXPECT_EQ(80, sizeof(struct ptrtag_scheme));
 }
 
 TEST(a_newer_program_may_not_ask_for_more_than_we_know)

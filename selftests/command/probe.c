@@ -12,6 +12,10 @@
 #include "support/spawn.h"
 #include "support/truth.h"
 
+#define for_each_reported(fact)                           \
+	for (const struct fact *fact = ptrtag_fact_table; \
+	     fact < ptrtag_fact_table + NR_HOST_FACTS; fact++)
+
 static json_t *probe(void (*setup)(void))
 {
 	return json_of(RUN(.arguments = "probe --json", .setup = setup));
@@ -37,7 +41,7 @@ TEST(has_every_key)
 	EXPECT_STREQ(module_is_loaded() ? "true" : "false",
 		     text_at(report, "module"));
 	EXPECT_STREQ("{}", text_at(report, "disagreements"));
-	for_each(fact, ptrtag_fact_table) {
+	for_each_reported(fact) {
 		const char *source =
 			text_at(json_object_get(report, "sources"), fact->name);
 
@@ -71,7 +75,7 @@ TEST(states_match_experiment)
 {
 	json_t *report = probe(NULL);
 
-	for_each(fact, ptrtag_fact_table) {
+	for_each_reported(fact) {
 		const char *state = text_at(report, fact->name);
 
 		if (fact->type != TYPE_state ||
@@ -91,7 +95,7 @@ TEST(says_what_the_guest_was_set_up_to_be)
 
 	if (!expected("arch"))
 		SKIP(return, "this host is not one of the test guests");
-	for_each(fact, ptrtag_fact_table) {
+	for_each_reported(fact) {
 		const char *want = expected(fact->name),
 			   *got = text_at(report, fact->name);
 		bool may_not_know = !module_is_loaded() || !fact->in_sysfs;
@@ -108,7 +112,7 @@ TEST(is_the_bare_command_and_readable)
 	struct outcome outcome = RUN(.arguments = "");
 
 	EXPECT_EQ(0, outcome.status);
-	for_each(fact, ptrtag_fact_table)
+	for_each_reported(fact)
 		EXPECT_TRUE(contains(outcome.out, fact->name));
 }
 

@@ -6,9 +6,9 @@
 #include <elf.h>
 #include <kselftest_harness.h>
 
-#include "lib/os.h"
+#include "lib/detect/os.h"
 #include "lib/util.h"
-#include "lib/widths.h"
+#include "lib/detect/widths.h"
 
 #if __SIZEOF_POINTER__ == 8
 

@@ -5,7 +5,7 @@
 #include <limits.h>
 #include <sys/resource.h>
 
-#include "report/report.h"
+#include "host/report.h"
 #include "support/fault-kinds.h"
 #include "support/host.h"
 #include "support/sandbox.h"
@@ -29,6 +29,7 @@ struct job {
 	const char *output; /* the file that it writes, in the directory */
 	/* For a result that varies. Otherwise it must equal the clean run's. */
 	bool (*is_sound)(const char *result, const char *clean);
+	const char *program; /* if it is not COMMAND */
 };
 
 static char *path_of(const char *name)
@@ -85,7 +86,8 @@ static struct result run(struct job job, void (*setup)(void))
 	put_file(job.output ?: "unused", OLD_TEXT);
 	snprintf(arguments, sizeof(arguments), "%s %s", job.arguments,
 		 job.output ? path_of(job.output) : "");
-	outcome = RUN(COMMAND, arguments, .input = job.input, .setup = setup);
+	outcome = RUN(job.program ?: COMMAND, arguments, .input = job.input,
+		      .setup = setup);
 	text = job.output ? text_of(job.output) : strdup(outcome.out);
 	return (struct result){ outcome.status, text, *outcome.err,
 				empty_directory() != 2 };
@@ -262,10 +264,10 @@ TEST_F(failing, survey)
 
 TEST_F_TIMEOUT(failing, bench, 120)
 {
-	TRY("bench --rounds 6 tag/count-tag1-constant-10k/low-bits --json",
-	    .is_sound = is_whole_json);
-	TRY("bench --rounds 6 tag/count-tag1-constant-10k/low-bits --svg", NULL,
-	    "chart.svg", is_whole_chart);
+	TRY("--rounds 6 tag/count-tag1-constant-10k/low-bits --json",
+	    .is_sound = is_whole_json, "ptrtag-bench-failing");
+	TRY("--rounds 6 tag/count-tag1-constant-10k/low-bits --svg", NULL,
+	    "chart.svg", is_whole_chart, "ptrtag-bench-failing");
 }
 
 /* Hundreds of BPF loads under emulation take minutes. */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The input as an ELF file, held against hosts of several kinds. */
-#include "elf/fit.h"
+#include "verdict/verdict.h"
 #include "fuzz.h"
 #include "lib/util.h"
 
@@ -26,24 +26,24 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		  .heap_tag_mask = 0xfULL << 56 },
 		{ .arch = "riscv64", .heap_tag_mask = PTRTAG_MASK_UNKNOWN },
 	};
-	struct problem problem;
-	struct binary binary;
+	struct error error;
+	struct program program;
 
-	if (read_binary(as_file(data, size), &binary, &problem) != READ_WHOLE) {
-		assert(*problem.text);
+	if (read_program(as_file(data, size), &program, &error) != READ_WHOLE) {
+		assert(*error.text);
 		return 0;
 	}
-	for (size_t i = 0; i < binary.nr_declarations; i++)
-		declared_layout(&binary, &binary.declarations[i]);
+	for (size_t i = 0; i < program.nr_declarations; i++)
+		declared_layout(&program, &program.declarations[i]);
 	for_each(host, hosts) {
-		struct fit fit = fit_binary(&binary, host);
+		struct verdict verdict = judge(&program, host, ANY_MACHINE);
 
-		assert(fit.outlook == RUNS || *fit.reason);
-		if (strcmp(tagging_name(&binary, &fit), "safe") != 0)
+		assert(verdict.answer == RUNS || *verdict.reason);
+		if (strcmp(tagging_name(&program, &verdict), "safe") != 0)
 			continue;
-		assert(binary.nr_declarations && !binary.declares_newer);
-		for (size_t i = 0; i < binary.nr_declarations; i++)
-			assert(fit.schemes[i]);
+		assert(program.nr_declarations && !program.declares_newer);
+		for (size_t i = 0; i < program.nr_declarations; i++)
+			assert(verdict.schemes[i].kind);
 	}
 	return 0;
 }

@@ -18,7 +18,7 @@ fuzzers:
 
 fuzzers-built: $(fuzz_suites:%=$(O)/%)
 $(O)/obj/selftests/fuzz/%.o: own_flags := -Wno-missing-prototypes
-$(O)/fuzz-options: private wrapping := -Wl,--wrap=exit,--wrap=getopt_long,--wrap=report_load
+$(O)/fuzz-options: private wrapping := -Wl,--wrap=exit,--wrap=getopt_long,--wrap=report_load,--wrap=execvp
 
 $(O)/obj/command-main.o: $(O)/obj/user/cli/main.o
 	@objcopy --redefine-sym main=command_main $< $@

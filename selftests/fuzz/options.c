@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A command line, with a line for each word. Only choose goes on past its
- * options, and it opens no file: the others would write files and run programs.
+ * A command line, with a line for each word. Only choose and help go on past
+ * their options, and open no file: the others would write files and run programs.
  */
 #include <setjmp.h>
 #include <sys/param.h>
 
-#include "cli/cli.h"
+#include "common/command.h"
 #include "fuzz.h"
 
 static jmp_buf ended;
@@ -42,6 +42,11 @@ int __wrap_getopt_long(int argc, char **argv, const char *letters,
 	return option;
 }
 
+int __wrap_execvp(void)
+{
+	longjmp(ended, 1);
+}
+
 bool __wrap_report_load(void)
 {
 	longjmp(ended, 1);
@@ -57,7 +62,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	*(char *)mempcpy(text, data, MIN(size, sizeof(text) - 1)) = '\0';
 	while (rest && argc < (int)ARRAY_SIZE(argv) - 1)
 		argv[argc++] = strsep(&rest, "\n");
-	may_go_on = !strcmp(argv[1], "choose");
+	may_go_on = !strcmp(argv[1], "choose") || !strcmp(argv[1], "help");
 	optind = 0;
 	json_wanted = false;
 	in_command = true;

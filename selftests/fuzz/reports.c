@@ -2,9 +2,9 @@
 /* The input as one report, and as a fleet that is drawn in every form. */
 #include "cli/survey/render.h"
 #include "fuzz.h"
-#include "report/choice.h"
+#include "verdict/advice.h"
 #include "survey/groups.h"
-#include "survey/intake.h"
+#include "survey/reader.h"
 
 static const struct ptrtag_needs needs = { .tag_bits = 12, .align = 8 };
 
@@ -13,7 +13,6 @@ static void check_report(const struct report *report)
 {
 	struct report whole = *report;
 	struct parsed_object again;
-	struct choice choice;
 	json_t *json;
 	char *text;
 
@@ -24,10 +23,12 @@ static void check_report(const struct report *report)
 	again = (struct parsed_object){ .text = text, .length = strlen(text) };
 	parse_object(&again);
 	assert(again.is_report);
-	for (enum fact_id id = FACT_arch + 1; id < NR_FACTS; id++)
+	for (enum fact_id id = FACT_arch + 1; id < NR_HOST_FACTS; id++)
 		assert(ptrtag_fact_value(&again.report.found.facts, id) ==
 		       ptrtag_fact_value(&report->found.facts, id));
-	make_choice(&choice, &report->found.facts, &needs);
+	find_least_changes(&needs, &report->found.facts, 1);
+	find_most_that_fits(&(struct ptrtag_needs){ 0 }, &report->found.facts,
+			    1);
 	json_decref(json);
 	free(text);
 }
@@ -36,16 +37,16 @@ static void check_report(const struct report *report)
 static void read_input(struct fleet *fleet, int fd)
 {
 	struct expected_hosts expected;
-	struct problem problem;
+	struct error error;
 	char path[32];
 	struct fleet_sources sources = { (char *[]){ path, NULL },
 					 .output = "/nonexistent" };
 
 	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
-	if (read_host_list(&expected, path, &problem))
+	if (read_host_list(&expected, path, &error))
 		sources.expected = &expected;
 	fleet_open(fleet);
-	assert(read_fleet(fleet, &sources, &problem));
+	assert(read_fleet(fleet, &sources, &error));
 	if (sources.expected)
 		free_host_list(&expected);
 }
@@ -67,11 +68,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	static render_fn *const forms[] = { render_table, render_json,
 					    render_csv, render_html };
 	static struct fleet fleet;
-	struct survey survey = { .fleet = &fleet,
-				 .demands = { { .needs = needs,
-						.kinds = UINT32_MAX } },
-				 .nr_demands = 1,
-				 .needs_one_scheme = true };
+	const struct given_needs given = { needs, UINT32_MAX };
+	struct program program = { 0 };
+	struct survey survey = { .fleet = &fleet, .program = &program };
 	struct parsed_object object = { .text = (const char *)data,
 					.length = size };
 
@@ -82,17 +81,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	read_input(&fleet, as_file(data, size));
 	assert(fleet.nr_hosts || fleet.nr_failures);
 	if (fleet.nr_hosts) {
-		draw_conclusions(&survey);
+		apply_given_needs(&program, &given);
+		judge_fleet(&survey, &given);
 		for_each_host(host, &fleet) {
 			struct ptrtag_verdict verdict;
 
-			assert(!survey.demands->all.scheme ||
+			assert(!survey.schemes->kind ||
 			       !ptrtag_explain(&host->class->facts, &needs,
-					       survey.demands->all.scheme,
-					       &verdict));
+					       survey.schemes->kind, &verdict));
 		}
 		check_form(forms[size % ARRAY_SIZE(forms)], &survey);
-		free(survey.findings);
+		free(survey.classes);
 	}
 	fleet_free(&fleet);
 	return 0;

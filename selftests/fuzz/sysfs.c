@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A line for each fact, as a module might give them, merged into a report. */
 #include "fuzz.h"
-#include "report/report.h"
+#include "host/report.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

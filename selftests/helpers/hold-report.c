@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Prints whatever the report on stdin grants, and the library refuses this process. */
-#include "report/report.h"
+#include "host/report.h"
 
 static bool grants_more(const struct ptrtag_facts *facts,
 			const struct ptrtag_needs *needs, size_t *granted)
@@ -25,12 +25,12 @@ int main(int argc, char **argv)
 {
 	/* An argument leaves out the programs that promise an untagged heap. */
 	unsigned int variants = argc > 1 && *argv[1] ? 8 : 16;
-	struct problem problem;
+	struct error error;
 	struct report report;
 	size_t granted = 0;
 
-	if (!report_load(&report, "-", &problem))
-		return puts(problem.text), 2;
+	if (!report_load(&report, "-", &error))
+		return puts(error.text), 2;
 	for (unsigned int i = 0; i < variants; i++) {
 		struct ptrtag_needs needs = { .align = 8,
 					      .addresses = i & 1,

@@ -5,8 +5,8 @@
 #include <kselftest_harness.h>
 #include <sys/sendfile.h>
 
-#include "bench/random.h"
-#include "elf/fit.h"
+#include "common/random.h"
+#include "verdict/verdict.h"
 #include "support/platforms.h"
 
 #define HEAD 2048
@@ -14,10 +14,10 @@
 PTRTAG_DECLARE(needs, .tag_bits = 13, .align = 32, .int_bits = 17);
 
 /* clang-format off */
-FIXTURE(copy) { int fd; off_t size, note_at; char head[HEAD]; struct binary binary; struct problem problem; };
+FIXTURE(copy) { int fd; off_t size, note_at; char head[HEAD]; struct program program; struct error error; };
 	/* clang-format on */
 
-#define READ() read_binary(self->fd, &self->binary, &self->problem)
+#define READ() read_program(self->fd, &self->program, &self->error)
 
 FIXTURE_SETUP(copy)
 {
@@ -30,7 +30,7 @@ FIXTURE_SETUP(copy)
 	note = memmem(self->head, HEAD, &needs_note_, sizeof(needs_note_));
 	ASSERT_NE(NULL, note);
 	self->note_at = note - self->head;
-	if (READ() != READ_WHOLE && strstr(self->problem.text, "built without"))
+	if (READ() != READ_WHOLE && strstr(self->error.text, "built without"))
 		SKIP(return, "this build has no libelf");
 }
 
@@ -46,10 +46,10 @@ FIXTURE_TEARDOWN(copy)
 TEST_F(copy, whole)
 {
 	ASSERT_EQ(READ_WHOLE, READ());
-	ASSERT_EQ(1, self->binary.nr_declarations);
-	EXPECT_EQ(needs.tag_bits, self->binary.declarations[0].needs.tag_bits);
-	EXPECT_EQ(needs.align, self->binary.declarations[0].needs.align);
-	EXPECT_EQ(needs.int_bits, self->binary.declarations[0].needs.int_bits);
+	ASSERT_EQ(1, self->program.nr_declarations);
+	EXPECT_EQ(needs.tag_bits, self->program.declarations[0].needs.tag_bits);
+	EXPECT_EQ(needs.align, self->program.declarations[0].needs.align);
+	EXPECT_EQ(needs.int_bits, self->program.declarations[0].needs.int_bits);
 }
 
 TEST_F(copy, cut_anywhere_is_called_truncated)
@@ -58,8 +58,8 @@ TEST_F(copy, cut_anywhere_is_called_truncated)
 	     size -= size > HEAD ? size / 9 : 1) {
 		ASSERT_EQ(0, ftruncate(self->fd, size));
 		ASSERT_EQ(READ_FAILED, READ());
-		ASSERT_NE(NULL, strstr(self->problem.text, "truncated"))
-		TH_LOG("%s", self->problem.text);
+		ASSERT_NE(NULL, strstr(self->error.text, "truncated"))
+		TH_LOG("%s", self->error.text);
 	}
 }
 
@@ -77,7 +77,7 @@ TEST_F(copy, a_damaged_note_is_an_error)
 TEST_F(copy, a_newer_note_is_not_called_safe)
 {
 	struct ptrtag_facts host;
-	struct fit fit;
+	struct verdict verdict;
 
 	ptrtag_detect(&host);
 	for (int way = 0; way < 3; way++) {
@@ -85,9 +85,9 @@ TEST_F(copy, a_newer_note_is_not_called_safe)
 		POKE(declaration.fixed, way == 1 ? PTRTAG_LAST_KIND + 1 : 0);
 		POKE(declaration.needs.reserved, way == 2);
 		ASSERT_EQ(READ_WHOLE, READ());
-		fit = fit_binary(&self->binary, &host);
-		EXPECT_EQ(CANNOT_TELL, fit.outlook);
-		EXPECT_STREQ("unknown", tagging_name(&self->binary, &fit));
+		verdict = judge(&self->program, &host, THIS_MACHINE);
+		EXPECT_EQ(CANNOT_TELL, verdict.answer);
+		EXPECT_STREQ("unknown", tagging_name(&self->program, &verdict));
 	}
 }
 
@@ -105,10 +105,10 @@ TEST_F(copy, changed_bytes_give_an_answer_or_a_reason)
 			head[next_random(&seed) % (self->note_at + 128)] =
 				(char)next_random(&seed);
 		ASSERT_EQ(HEAD, pwrite(self->fd, head, HEAD, 0));
-		*self->problem.text = '\0';
+		*self->error.text = '\0';
 		reading = READ();
 		outcomes[reading]++;
-		ASSERT_EQ(reading == READ_WHOLE, !*self->problem.text);
+		ASSERT_EQ(reading == READ_WHOLE, !*self->error.text);
 	}
 	EXPECT_GT(outcomes[READ_WHOLE], 0);
 	EXPECT_GT(outcomes[READ_FAILED], 0);

@@ -2,7 +2,7 @@
 /* Allocating, freeing and referring to objects. It also runs under ASan. */
 #include <kselftest_harness.h>
 
-#include "bench/random.h"
+#include "common/random.h"
 #include "lib/pool/sizes.h"
 #include "support/pools.h"
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Each word reaches its own handler once, and in order. */
-#include "bench/random.h"
+#include "common/random.h"
 #include "support/guarded.h"
 #include "support/paths.h"
 

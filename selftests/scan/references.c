@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Compressing and decompressing arrays, against doing one at a time. */
-#include "bench/random.h"
+#include "common/random.h"
 #include "support/guarded.h"
 #include "support/paths.h"
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Every scan on every path, against the operations on one word. */
-#include "bench/random.h"
+#include "common/random.h"
 #include "support/guarded.h"
 #include "support/paths.h"
 

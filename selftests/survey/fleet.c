@@ -2,7 +2,7 @@
 /* The example reports are these guests', and what a survey of them picks works in each. */
 #include <kselftest_harness.h>
 
-#include "report/report.h"
+#include "host/report.h"
 #include "support/act.h"
 #include "support/round-trip.h"
 #include "support/truth.h"
@@ -10,14 +10,14 @@
 TEST(this_guest_is_in_the_examples)
 {
 	struct report stored, live;
-	struct problem problem;
+	struct error error;
 	char path[128];
 
 	NEED_ANY_GUEST();
 	snprintf(path, sizeof(path), "fleet/%s.json", getenv("GUEST"));
-	ASSERT_TRUE(report_load(&stored, path, &problem));
+	ASSERT_TRUE(report_load(&stored, path, &error));
 	report_this_host(&live, true);
-	for (enum fact_id id = 0; id < NR_FACTS; id++) {
+	for_each_host_fact(id) {
 		char was[FACT_TEXT_SIZE], is[FACT_TEXT_SIZE];
 
 		EXPECT_STREQ(ptrtag_fact_format(&stored.found.facts, id, was),

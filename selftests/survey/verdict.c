@@ -2,8 +2,8 @@
 /* What a survey concludes, and that no damaged input makes it falsely safe. */
 #include <kselftest_harness.h>
 
-#include "bench/random.h"
-#include "report/report.h"
+#include "common/random.h"
+#include "host/report.h"
 #include "support/reports.h"
 #include "support/spawn.h"
 
@@ -70,7 +70,7 @@ TEST(random_fleets_agree_with_the_rule)
 			.tag_bits = 1 + next_random(&seed) % 13, .align = 8
 		};
 		char fleet[1024], *end = fleet, arguments[64];
-		unsigned int safe = PTRTAG_KNOWN_KINDS_;
+		unsigned int safe = PTRTAG_ALL_KINDS;
 
 		for (int i = 0; i < 3; i++) {
 			struct ptrtag_facts facts = {

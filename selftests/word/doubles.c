@@ -3,7 +3,7 @@
 #include <kselftest_harness.h>
 
 #include "support/layouts.h"
-#include "bench/random.h"
+#include "common/random.h"
 
 #if __SIZEOF_POINTER__ == 8
 
@@ -90,7 +90,7 @@ TEST(every_layout_keeps_awkward_and_random_doubles)
 	for (unsigned int try = 0; try < NR_TRIES; try++) {
 		struct ptrtag_scheme s = layout_with_ints(try);
 
-		if (!ptrtag_doubles_held_(s.kind))
+		if (s.kind != PTRTAG_NAN_BOX && s.kind != PTRTAG_SELF_TAG)
 			continue;
 		for_each(bits, awkward) {
 			ASSERT_TRUE(both_signs_stay(s, *bits));

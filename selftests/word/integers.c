@@ -2,7 +2,7 @@
 /* Integers in every layout, against arithmetic in a wider type. */
 #include <kselftest_harness.h>
 
-#include "bench/random.h"
+#include "common/random.h"
 #include "support/layouts.h"
 
 #ifdef __SIZEOF_INT128__

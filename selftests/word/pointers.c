@@ -2,7 +2,7 @@
 /* Every scheme, tag width and alignment against a model that moves single bits. */
 #include <kselftest_harness.h>
 
-#include "bench/random.h"
+#include "common/random.h"
 #include "lib/util.h"
 
 #define WORD PTRTAG_WORD_BITS

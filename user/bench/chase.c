@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "chase.h"
-#include "random.h"
+#include "common/random.h"
 #include "values.h"
 
 /*

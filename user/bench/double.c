@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "catalogue.h"
-#include "random.h"
+#include "common/random.h"
 #include "values.h"
 
 /*

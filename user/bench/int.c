@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The int group: small integers in the word, against boxed ones. */
 #include "catalogue.h"
-#include "random.h"
+#include "common/random.h"
 #include "values.h"
 
 #define FAILED UINT64_MAX

@@ -6,7 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "lib/os.h"
+#include "lib/detect/os.h"
 #include "meter.h"
 
 const char *const counter_names[NR_COUNTERS] = {
@@ -47,7 +47,7 @@ static int open_counter(enum counter counter, uint64_t pmu_type, pid_t pid,
 	return open_event(attr, pid, cpu, leader);
 }
 
-static void explain_no_counters(struct problem *why, int error)
+static void explain_no_counters(struct error *why, int error)
 {
 	char level[16] = "too high";
 
@@ -55,28 +55,28 @@ static void explain_no_counters(struct problem *why, int error)
 	case ENOENT:
 	case ENODEV:
 	case EOPNOTSUPP:
-		complain(why,
-			 "this CPU shows no PMU, as in most virtual machines");
+		set_error(why,
+			  "this CPU shows no PMU, as in most virtual machines");
 		break;
 	case EACCES:
 		ptrtag_os_read_line("/proc/sys/kernel/perf_event_paranoid",
 				    level, sizeof(level));
-		complain(
+		set_error(
 			why,
 			"perf is forbidden: kernel.perf_event_paranoid is %s; above 2, or under a security module, it takes privilege",
 			level);
 		break;
 	case EPERM:
-		complain(
+		set_error(
 			why,
 			"perf is forbidden by a seccomp filter or a security policy, as in most containers");
 		break;
 	case ENOSYS:
-		complain(why,
-			 "perf is not in this kernel, or a sandbox hides it");
+		set_error(why,
+			  "perf is not in this kernel, or a sandbox hides it");
 		break;
 	default:
-		complain(why, "perf_event_open failed: %s", strerror(error));
+		set_error(why, "perf_event_open failed: %s", strerror(error));
 	}
 }
 
@@ -101,7 +101,7 @@ static void open_group(struct meter *meter, int cpu)
 		meter->fds[counter] =
 			open_counter(counter, type, meter->pid, cpu, leader);
 		if (meter->fds[counter] < 0)
-			complain(
+			set_error(
 				&meter->shortfall,
 				"the PMU lacks some of the events, or has too few counters");
 	}
@@ -131,14 +131,6 @@ void meter_close(struct meter *meter)
 			close(*fd);
 	if (meter->clock_fd >= 0)
 		close(meter->clock_fd);
-}
-
-uint64_t monotonic_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
 static uint64_t read_clock(const struct meter *meter)

@@ -5,7 +5,8 @@
 
 #include <sys/types.h>
 
-#include "lib/problem.h"
+#include "common/clock.h"
+#include "common/error.h"
 #include "pmu.h"
 
 enum counter {
@@ -48,7 +49,7 @@ struct meter {
 	struct pmu pmu;
 	int fds[NR_COUNTERS]; /* -1 if missing; CYCLES leads the group */
 	int clock_fd; /* -1 for the plain clock */
-	struct problem shortfall; /* why counters are missing, or "" */
+	struct error shortfall; /* why counters are missing, or "" */
 	struct group_reading group_before;
 	uint64_t real_before, cpu_before;
 };
@@ -67,7 +68,5 @@ const char *count_status_name(enum count_status status);
 
 enum count_status judge_readings(const struct group_reading *before,
 				 const struct group_reading *after);
-
-uint64_t monotonic_ns(void);
 
 #endif

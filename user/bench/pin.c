@@ -4,14 +4,14 @@
 
 #include "pin.h"
 
-bool pin_to_cpu(int *cpu, struct problem *problem)
+bool pin_to_cpu(int *cpu, struct error *error)
 {
 	cpu_set_t set[MAX_CPUS / CPU_SETSIZE];
 	int first = 0;
 
 	if (sched_getaffinity(0, sizeof(set), set))
-		return complain(problem, "cannot read the allowed CPUs: %s",
-				strerror(errno));
+		return set_error(error, "cannot read the allowed CPUs: %s",
+				 strerror(errno));
 	while (first < MAX_CPUS && !CPU_ISSET_S(first, sizeof(set), set))
 		first++;
 
@@ -21,15 +21,15 @@ bool pin_to_cpu(int *cpu, struct problem *problem)
 	if (*cpu < 0)
 		*cpu = first;
 	if (!CPU_ISSET_S(*cpu, sizeof(set), set))
-		return complain(
-			problem,
+		return set_error(
+			error,
 			"CPU %d is offline or not allowed to this process; CPU %d is allowed",
 			*cpu, first);
 
 	CPU_ZERO_S(sizeof(set), set);
 	CPU_SET_S(*cpu, sizeof(set), set);
 	if (sched_setaffinity(0, sizeof(set), set))
-		return complain(problem, "cannot pin to CPU %d: %s", *cpu,
-				strerror(errno));
+		return set_error(error, "cannot pin to CPU %d: %s", *cpu,
+				 strerror(errno));
 	return true;
 }

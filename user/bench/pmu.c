@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "lib/os.h"
+#include "lib/detect/os.h"
 #include "pmu.h"
 
 /* @list is in the kernel's form: "0-7,16". */

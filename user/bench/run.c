@@ -6,18 +6,18 @@
 #include <inttypes.h>
 
 #include "child.h"
-#include "random.h"
+#include "common/random.h"
 
 /* Long enough that reading the meter adds under 0.1%. */
 #define SAMPLE_NS 2000000
 
 static bool differs(const struct trial *trial, const struct variant *variant,
-		    uint64_t got, uint64_t expected, struct problem *problem)
+		    uint64_t got, uint64_t expected, struct error *error)
 {
-	return complain(problem,
-			"%s: %s gave %#" PRIx64 ", but %s gave %#" PRIx64,
-			trial->name, variant->name, got,
-			trial->variants[0].name, expected);
+	return set_error(error,
+			 "%s: %s gave %#" PRIx64 ", but %s gave %#" PRIx64,
+			 trial->name, variant->name, got,
+			 trial->variants[0].name, expected);
 }
 
 static void enter(const struct variant *variant)
@@ -27,39 +27,39 @@ static void enter(const struct variant *variant)
 }
 
 static bool repeat(const struct trial *trial, const struct variant *variant,
-		   uint64_t passes, uint64_t expected, struct problem *problem)
+		   uint64_t passes, uint64_t expected, struct error *error)
 {
 	while (passes--) {
 		uint64_t got = variant->pass(variant->input);
 
 		if (got != expected)
-			return differs(trial, variant, got, expected, problem);
+			return differs(trial, variant, got, expected, error);
 	}
 	return true;
 }
 
 static bool pass_once(const struct trial *trial, const struct variant *variant,
 		      struct sample *sample, uint64_t *checksum,
-		      struct problem *problem)
+		      struct error *error)
 {
 	if (!variant->in_child)
 		*checksum = variant->pass(variant->input);
 	else if (!sample_child(variant, sample, checksum))
-		return complain(
-			problem,
+		return set_error(
+			error,
 			"%s: the process for %s died, perhaps for lack of memory",
 			trial->name, variant->name);
 	return true;
 }
 
 static bool calibrate(const struct trial *trial, struct variant *variant,
-		      uint64_t expected, struct problem *problem)
+		      uint64_t expected, struct error *error)
 {
 	enter(variant);
 	for (uint64_t passes = 1;; passes *= 4) {
 		uint64_t start = monotonic_ns(), took;
 
-		if (!repeat(trial, variant, passes, expected, problem))
+		if (!repeat(trial, variant, passes, expected, error))
 			return false;
 		took = monotonic_ns() - start;
 		if (took >= SAMPLE_NS / 4) {
@@ -72,22 +72,22 @@ static bool calibrate(const struct trial *trial, struct variant *variant,
 
 static bool take_sample(const struct trial *trial, struct variant *variant,
 			size_t round, uint64_t expected, struct meter *meter,
-			struct problem *problem)
+			struct error *error)
 {
 	uint64_t passes = variant->passes_per_sample, got = 0;
 	struct sample *sample = &variant->samples[round];
 
 	if (variant->in_child)
-		return pass_once(trial, variant, sample, &got, problem) &&
+		return pass_once(trial, variant, sample, &got, error) &&
 		       (got == expected ||
-			differs(trial, variant, got, expected, problem));
+			differs(trial, variant, got, expected, error));
 
 	enter(variant);
 	/* The last variant left its own data in the cache. */
-	if (!repeat(trial, variant, passes > 1, expected, problem))
+	if (!repeat(trial, variant, passes > 1, expected, error))
 		return false;
 	meter_start(meter);
-	if (!repeat(trial, variant, passes, expected, problem))
+	if (!repeat(trial, variant, passes, expected, error))
 		return false;
 	*sample = meter_stop(meter);
 
@@ -137,7 +137,7 @@ static void summarise(const struct trial *trial, struct variant *variant)
 }
 
 bool trial_run(struct trial *trial, struct meter *meter, progress_fn *progress,
-	       struct problem *problem)
+	       struct error *error)
 {
 	struct variant *runnable[MAX_VARIANTS];
 	uint64_t expected = 0, seed = 1;
@@ -166,11 +166,11 @@ bool trial_run(struct trial *trial, struct meter *meter, progress_fn *progress,
 	}
 
 	if (!pass_once(trial, trial->variants, trial->variants[0].samples,
-		       &expected, problem))
+		       &expected, error))
 		return false;
 	for (size_t i = 0; i < n; i++)
 		if (!runnable[i]->in_child &&
-		    !calibrate(trial, runnable[i], expected, problem))
+		    !calibrate(trial, runnable[i], expected, error))
 			return false;
 
 	for (size_t round = 0; round < trial->rounds; round++) {
@@ -179,10 +179,10 @@ bool trial_run(struct trial *trial, struct meter *meter, progress_fn *progress,
 		random_order(order, n, &seed);
 		for (size_t i = 0; i < n; i++) {
 			if (progress && !progress(trial, round))
-				return complain(problem, "%s: stopped",
-						trial->name);
+				return set_error(error, "%s: stopped",
+						 trial->name);
 			if (!take_sample(trial, runnable[order[i]], round,
-					 expected, meter, problem))
+					 expected, meter, error))
 				return false;
 		}
 	}

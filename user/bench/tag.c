@@ -3,7 +3,7 @@
 #include "calls.h"
 #include "catalogue.h"
 #include "chase.h"
-#include "random.h"
+#include "common/random.h"
 #include "values.h"
 
 #define CHUNK 8

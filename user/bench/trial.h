@@ -67,6 +67,6 @@ typedef bool progress_fn(const struct trial *trial, size_t rounds_done);
 
 /* Fails if two results differ, or it is stopped. Without a baseline, it runs nothing. */
 bool trial_run(struct trial *trial, struct meter *meter, progress_fn *progress,
-	       struct problem *problem);
+	       struct error *error);
 
 #endif

@@ -1,295 +1,30 @@
 // SPDX-License-Identifier: MIT
-#include <stdlib.h>
+/* The benchmarks are a program of their own, so that fleet hosts need not carry them. */
+#include <limits.h>
 #include <string.h>
-#include <sys/param.h>
 #include <unistd.h>
 
-#include "bench-render.h"
-#include "bench/catalogue.h"
-#include "bench/memory.h"
-#include "bench/pin.h"
-#include "chart.h"
-#include "cli.h"
-#include "save.h"
+#include "commands.h"
 
-#define DEFAULT_ROUNDS 21
-/* Beyond the cache a single pass is long, and varies less. */
-#define LARGE_ITEMS 10000000
-#define LARGE_ROUNDS 7
-#define ERASE_LINE "\r\033[K"
-#define FULL_RUN "A full run takes about 6 minutes and 4 GB of memory."
+#define BENCH_PROGRAM "ptrtag-bench"
 
-struct request {
-	char *const *patterns; /* ends with NULL */
-	int cpu;
-	size_t rounds; /* 0 for the default */
-	const char *svg;
-	bool list;
-};
-
-static size_t trials_done, nr_trials;
-
-static bool shows_progress;
-static volatile sig_atomic_t stop_signal;
-
-static void note_signal(int number)
-{
-	stop_signal = number;
-}
-
-/* They end the run after the current sample, with the results so far. */
-static void catch_signals(void)
-{
-	static const int numbers[] = { SIGINT, SIGTERM, SIGHUP };
-	struct sigaction action = { .sa_handler = note_signal,
-				    .sa_flags = SA_RESTART },
-			 before;
-
-	for_each(number, numbers)
-		if (!sigaction(*number, NULL, &before) &&
-		    before.sa_handler != SIG_IGN)
-			sigaction(*number, &action, NULL);
-}
-
-static bool show_progress(const struct trial *trial, size_t rounds_done)
-{
-	static const struct trial *shown_trial;
-	static size_t shown_round;
-
-	if (shows_progress &&
-	    (trial != shown_trial || rounds_done != shown_round))
-		fprintf(stderr, ERASE_LINE "[%zu/%zu] %s, round %zu of %zu",
-			trials_done + 1, nr_trials, trial->name,
-			rounds_done + 1, trial->rounds);
-	shown_trial = trial;
-	shown_round = rounds_done;
-	return !stop_signal;
-}
-
-static struct request parse(int argc, char **argv)
-{
-	enum {
-		OPTION_CPU = FIRST_LONG_OPTION,
-		OPTION_ROUNDS,
-		OPTION_LIST,
-		OPTION_SVG
-	};
-	static const struct option options[] = {
-		{ "cpu", required_argument, NULL, OPTION_CPU },
-		{ "rounds", required_argument, NULL, OPTION_ROUNDS },
-		{ "list", no_argument, NULL, OPTION_LIST },
-		{ "svg", required_argument, NULL, OPTION_SVG },
-		COMMON_OPTIONS
-	};
-	static char *const everything[] = { "", NULL };
-	struct request request = { .cpu = ANY_CPU };
-	int option;
-
-	while ((option = next_option(argc, argv, options)) != -1) {
-		if (option == OPTION_CPU)
-			request.cpu =
-				(int)number_argument("--cpu", 0, MAX_CPUS - 1);
-		else if (option == OPTION_ROUNDS)
-			request.rounds = number_argument("--rounds", MIN_ROUNDS,
-							 MAX_ROUNDS);
-		else if (option == OPTION_SVG)
-			request.svg = optarg;
-		else
-			request.list = true;
-	}
-	request.patterns = optind < argc ? argv + optind : everything;
-	return request;
-}
-
-/* A walk through the trials of several patterns, which are known to be valid. */
-struct selection {
-	char *const *pattern;
-	struct cursor cursor;
-};
-
-static struct selection select_trials(char *const *patterns)
-{
-	struct selection selection = { .pattern = patterns };
-
-	cursor_start(&selection.cursor, *patterns);
-	return selection;
-}
-
-static bool next_trial(struct selection *selection, struct trial *trial)
-{
-	while (!cursor_next(&selection->cursor, trial)) {
-		if (!selection->pattern[1])
-			return false;
-		*selection = select_trials(selection->pattern + 1);
-	}
-	return true;
-}
-
-static void list(char *const *patterns)
-{
-	struct selection selection = select_trials(patterns);
-	json_t *array = json_array();
-	struct trial trial;
-
-	while (next_trial(&selection, &trial)) {
-		if (json_wanted)
-			json_add(array, json_pack("{ss ss}", "name", trial.name,
-						  "about", trial.about));
-		else
-			printf("%-34s %s\n", trial.name, trial.about);
-	}
-	if (json_wanted)
-		print_json(json_pack("{sO}", "workloads", array));
-	json_decref(array);
-}
-
-/* One that fails is reported as not run, and costs the others nothing. */
-static bool run_trial(struct trial *trial, struct meter *meter)
-{
-	struct problem problem;
-	bool ok = trial_run(trial, meter, show_progress, &problem);
-
-	if (shows_progress)
-		fputs(ERASE_LINE, stderr);
-	if (ok)
-		return true;
-	if (!stop_signal)
-		warn("%s", problem.text);
-	trial_skip_all(trial, stop_signal ?
-				      "the run was interrupted" :
-				      problem.text + strlen(trial->name) + 2);
-	return false;
-}
-
-static void save_chart(const char *path, const struct trial *trials, size_t n,
-		       const struct meter *meter)
-{
-	struct output output;
-
-	open_output(&output, path);
-	draw_chart(output.stream, trials, n, meter_clock_name(meter));
-	close_output(&output);
-}
-
-/* Returns whether all went well. */
-static bool measure(struct request request)
-{
-	/* One more, for the call that finds no next trial. */
-	struct trial *trials = calloc(nr_trials + 1, sizeof(*trials)),
-		     *trial = trials;
-	struct problem problem;
-	struct selection selection = select_trials(request.patterns);
-	char *const *unserved =
-		request.patterns; /* the first with no variant yet */
-	json_t *json = NULL;
-	struct meter meter;
-	bool ok = true, has_result = false;
-
-	require_memory(trials);
-	require_savable(request.svg);
-	if (!pin_to_cpu(&request.cpu, &problem))
-		die("%s", problem.text);
-	meter_open(&meter, 0, request.cpu);
-	if (json_wanted)
-		json = start_bench_json(&meter, request.cpu);
-
-	shows_progress = isatty(STDERR_FILENO);
-	catch_signals();
-	if (!**request.patterns)
-		warn(FULL_RUN
-		     " This one may use %.1f GB. Ctrl-C keeps the results so far.",
-		     (double)spare_memory() / 1e9);
-
-	for (; !stop_signal && next_trial(&selection, trial); trials_done++) {
-		if (!cursor_prepare(&selection.cursor, trial)) {
-			trial_free(trial);
-			continue;
-		}
-		if (unserved == selection.pattern)
-			unserved++;
-		trial->rounds = request.rounds ?:
-					MAX(trial->items, trial->nodes) >=
-						LARGE_ITEMS ?
-					LARGE_ROUNDS :
-					DEFAULT_ROUNDS;
-		if (trial == trials && !json_wanted)
-			print_bench_setup(&meter, request.cpu);
-		flush_output();
-		ok &= run_trial(trial, &meter);
-		has_result |= !!trial->variants[0].pass;
-		if (json_wanted)
-			add_trial_json(json, trial);
-		else
-			print_trial(trial, &meter);
-		trial_free(trial++);
-	}
-
-	if (json_wanted && trial > trials) {
-		json_put(json_object_get(json, "context"), "interrupted",
-			 json_boolean(stop_signal));
-		print_json(json);
-	}
-	if (*unserved && !stop_signal) {
-		warn("no variant matches '%s'", *unserved);
-		ok = false;
-	}
-	/* An earlier chart is worth more than an empty one. */
-	if (request.svg && has_result)
-		save_chart(request.svg, trials, (size_t)(trial - trials),
-			   &meter);
-	meter_close(&meter);
-	free(trials);
-	return ok;
-}
-
-static size_t count_trials(const char *pattern)
-{
-	struct cursor cursor;
-	struct trial trial;
-	size_t n = 0;
-
-	if (cursor_start(&cursor, pattern))
-		while (cursor_next(&cursor, &trial))
-			n++;
-	if (!n)
-		die("no benchmark matches '%s'; see ptrtag bench --list",
-		    pattern);
-	return n;
-}
-
+/* It lies beside this program, whatever link that was started through. */
 static int run(int argc, char **argv)
 {
-	struct request request = parse(argc, argv);
+	char path[PATH_MAX + sizeof(BENCH_PROGRAM)] = "";
 
-	for (char *const *pattern = request.patterns; *pattern; pattern++)
-		nr_trials += count_trials(*pattern);
-	if (request.list) {
-		list(request.patterns);
-		return EXIT_YES;
-	}
-	if (measure(request) && !stop_signal)
-		return EXIT_YES;
-	if (stop_signal) {
-		flush_output();
-		signal(stop_signal, SIG_DFL);
-		raise(stop_signal);
-	}
-	return EXIT_TROUBLE;
+	(void)argc;
+	if (readlink("/proc/self/exe", path, PATH_MAX) < 0)
+		snprintf(path, PATH_MAX, "%s", program_invocation_name);
+	memcpy(basename(path), BENCH_PROGRAM, sizeof(BENCH_PROGRAM));
+	argv[0] = path;
+	execvp(path, argv);
+	die("bench needs the program %s: %s; make builds it beside ptrtag, so copy or install both",
+	    path, strerror(errno));
 }
 
 const struct command bench_command = {
 	.name = "bench",
-	.arguments = "[OPTION]... [PATTERN]...",
 	.summary = "Run benchmarks, pinned to one CPU and counted by perf",
-	.help = "PATTERN is GROUP[/WORKLOAD[/VARIANT]] or WORKLOAD. Each part may have\n"
-		"wildcards, or stop at a hyphen. The baseline always runs.\n" FULL_RUN
-		"\n"
-		"\nOptions:\n"
-		"  --cpu N               pin to CPU N (the one it starts on)\n"
-		"  --rounds N            time each variant N times (21; 7 on large inputs)\n"
-		"  --svg FILE            also draw the results as a chart\n"
-		"  --list                list the workloads, and run nothing\n"
-		"\nExample:\n"
-		"  ptrtag bench --cpu 2 'tag/*-10k'\n",
 	.run = run,
 };

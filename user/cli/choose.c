@@ -1,64 +1,89 @@
 // SPDX-License-Identifier: MIT
 #include <locale.h>
 
+#include "alternatives.h"
+#include "common/printable.h"
 #include "draw.h"
-#include "host.h"
-#include "needs.h"
-#include "report/choice.h"
-#include "report/printable.h"
-#include "save.h"
+#include "host-option.h"
+#include "need-options.h"
+#include "verdict/verdict.h"
 
-/* For the needs, or for one of the changes that are suggested; or NULL. */
-static const char *caveat_of(const struct choice *choice,
-			     const struct ptrtag_facts *host)
+/* All that is shown, in either form. */
+struct choice {
+	const char *host;
+	struct ptrtag_needs needs;
+	struct scheme_verdict verdict;
+	struct ptrtag_scheme scheme; /* its kind is 0 if nothing fits */
+	struct ptrtag_verdict reasons[PTRTAG_LAST_KIND + 1]; /* by kind */
+	uint64_t may_be_set;
+	struct advice advice;
+	const char *caveat;
+};
+
+static void make_choice(struct choice *choice, const struct program *program,
+			const struct verdict *verdict,
+			const struct report *host)
 {
-	const char *caveat = window_caveat(host, &choice->needs);
+	const struct ptrtag_needs *needs = &program->declarations->needs;
+	const struct ptrtag_facts *facts = &host->found.facts;
 
-	for (size_t i = 0; !caveat && i < choice->nr_alternatives; i++)
-		caveat = window_caveat(host, &choice->alternatives[i].needs);
-	return caveat;
+	*choice = (struct choice){ host->host, *needs, *verdict->schemes,
+				   .scheme = { 0 } };
+	ptrtag_choose_among(facts, needs, PTRTAG_KIND_BIT(choice->verdict.kind),
+			    &choice->scheme);
+	for_each_kind(kind) {
+		ptrtag_explain(facts, needs, kind, &choice->reasons[kind]);
+		choice->may_be_set = choice->reasons[kind].may_be_set;
+	}
+	if (!choice->verdict.kind)
+		choice->advice = find_least_changes(needs, facts, 1);
+	else if (!needs_ask_something(needs))
+		choice->advice = find_most_that_fits(needs, facts, 1);
+	choice->caveat = find_caveat(needs, &choice->advice, facts);
 }
 
-static void print_offers(const struct choice *choice, const char *host)
-{
-	printf("No tag bits or values were asked of %s.\n",
-	       *host ? printable(host).text : "that host");
-	print_alternatives(stdout, choice->alternatives,
-			   choice->nr_alternatives);
-}
-
-static void print_choice(const struct choice *choice, const char *host)
+static void print_schemes(const struct choice *choice, const char *host)
 {
 	enum ptrtag_kind chosen = choice->scheme.kind;
-	const struct ptrtag_verdict *verdict = &choice->verdicts[chosen];
 
 	printf("%s is safe on %s for %s",
-	       chosen ? ptrtag_kind_name(chosen) : "No scheme",
-	       *host ? printable(host).text : "that host",
+	       chosen ? ptrtag_kind_name(chosen) : "No scheme", host,
 	       needs_to_options(&choice->needs).text);
 	if (chosen) {
-		printf(":\nit %s.\n\n", verdict->reason);
-		draw_scheme(choice->scheme, verdict->may_be_set,
-			    choice->needs.pool_bits);
+		printf(":\nit %s.\n\n", choice->reasons[chosen].reason);
+		draw_scheme(choice->scheme, choice->may_be_set);
 		printf("\nThe other schemes:\n");
 	} else {
 		puts(".\n");
 	}
 
 	for_each_kind(kind) {
-		verdict = &choice->verdicts[kind];
+		const struct ptrtag_verdict *why = &choice->reasons[kind];
+
 		if (kind != chosen)
 			printf("  %-10s %s\n", ptrtag_kind_name(kind),
-			       verdict->obstacle ? verdict->reason :
-						   "also safe");
+			       why->obstacle ? why->reason : "also safe");
 	}
-
 	if (chosen)
 		printf("\nUp to %d tag bits fit beside the other needs.\n",
-		       choice->max_tag_bits);
+		       choice->verdict.max_tag_bits);
+}
+
+static void print_choice(const struct choice *choice)
+{
+	bool is_asked = needs_ask_something(&choice->needs);
+	struct printable host;
+
+	setlocale(LC_CTYPE, "");
+	host = printable(*choice->host ? choice->host : "that host");
+	if (is_asked)
+		print_schemes(choice, host.text);
 	else
-		print_alternatives(stdout, choice->alternatives,
-				   choice->nr_alternatives);
+		printf("No tag bits or values were asked of %s.\n", host.text);
+	if (!is_asked || !choice->verdict.kind)
+		print_alternatives(stdout, &choice->advice);
+	if (choice->caveat)
+		puts(choice->caveat);
 }
 
 static json_t *layout_to_json(struct ptrtag_scheme s, uint64_t may_be_set)
@@ -77,7 +102,7 @@ static json_t *verdicts_to_json(const struct choice *choice)
 	json_t *array = json_array();
 
 	for_each_kind(kind) {
-		const struct ptrtag_verdict *verdict = &choice->verdicts[kind];
+		const struct ptrtag_verdict *verdict = &choice->reasons[kind];
 
 		json_add(array,
 			 json_pack("{ss sb ss? ss so}", "name",
@@ -89,26 +114,21 @@ static json_t *verdicts_to_json(const struct choice *choice)
 	return array;
 }
 
-static json_t *choice_to_json(const struct choice *choice, const char *host,
-			      const char *caveat)
+static json_t *choice_to_json(const struct choice *choice)
 {
-	uint64_t may_be_set = choice->verdicts[PTRTAG_LOW_BITS].may_be_set;
-	struct ptrtag_scheme s = choice->scheme;
 	json_t *json = json_object();
 
-	json_put(json, "scheme", json_scheme(s.kind));
-	json_put(json, "host", json_text(host));
+	json_put(json, "scheme", json_scheme(choice->verdict.kind));
+	json_put(json, "host", json_text(choice->host));
 	json_put(json, "needs", needs_to_json(&choice->needs));
-	json_put(json, "may_be_set", json_mask(may_be_set));
+	json_put(json, "may_be_set", json_mask(choice->may_be_set));
 	json_put(json, "max_tag_bits",
-		 choice->max_tag_bits < 0 ? json_null() :
-					    json_integer(choice->max_tag_bits));
-	json_put(json, "layout", layout_to_json(s, may_be_set));
+		 json_count_or_null(choice->verdict.max_tag_bits));
+	json_put(json, "layout",
+		 layout_to_json(choice->scheme, choice->may_be_set));
 	json_put(json, "schemes", verdicts_to_json(choice));
-	json_put(json, "would_fit",
-		 alternatives_to_json(choice->alternatives,
-				      choice->nr_alternatives));
-	json_put(json, "caveat", json_pack("s?", caveat));
+	json_put(json, "would_fit", alternatives_to_json(&choice->advice));
+	json_put(json, "caveat", json_pack("s?", choice->caveat));
 	return json;
 }
 
@@ -117,41 +137,36 @@ static int run(int argc, char **argv)
 	enum {
 		OPTION_HOST = FIRST_OPTION_AFTER_NEEDS
 	};
-	static const struct option options[] = { NEEDS_OPTIONS,
-						 { "host", required_argument,
-						   NULL, OPTION_HOST },
-						 COMMON_OPTIONS };
-	struct ptrtag_needs needs = { 0 };
-	const char *path = NULL, *caveat;
+	static const struct option own_options[] = {
+		{ "host", required_argument, NULL, OPTION_HOST }, COMMON_OPTIONS
+	};
+	const struct option *options = with_need_options(own_options);
+	struct given_needs given = { 0 };
+	struct program program = { 0 };
+	const char *host = NULL;
+	struct verdict verdict;
 	struct report report;
 	struct choice choice;
 	int option;
 
 	while ((option = next_option(argc, argv, options)) != -1) {
-		if (option != OPTION_HOST)
-			apply_need(&needs, option);
+		if (option == OPTION_HOST)
+			take_once(&host, "--host");
 		else
-			take_once(&path, "--host");
+			take_need(&given, option);
 	}
 	refuse_arguments(argc, argv);
 
-	require_other_file(NULL, path);
-	find_host(&report, path, false);
-	if (!make_choice(&choice, &report.found.facts, &needs))
-		die("word_bits is %u, not 32 or 64",
-		    report.found.facts.word_bits);
-
-	caveat = caveat_of(&choice, &report.found.facts);
-	setlocale(LC_CTYPE, "");
+	apply_given_needs(&program, &given);
+	find_host(&report, host, false);
+	verdict = judge(&program, &report.found.facts,
+			host ? ANY_MACHINE : THIS_MACHINE);
+	make_choice(&choice, &program, &verdict, &report);
 	if (json_wanted)
-		print_json(choice_to_json(&choice, report.host, caveat));
-	else if (needs_ask_something(&needs))
-		print_choice(&choice, report.host);
+		print_json(choice_to_json(&choice));
 	else
-		print_offers(&choice, report.host);
-	if (caveat && !json_wanted)
-		puts(caveat);
-	return choice.scheme.kind ? EXIT_YES : EXIT_NO;
+		print_choice(&choice);
+	return verdict.answer == RUNS ? EXIT_YES : EXIT_NO;
 }
 
 const struct command choose_command = {
@@ -159,10 +174,10 @@ const struct command choose_command = {
 	.arguments = "NEEDS [--host REPORT]",
 	.summary =
 		"Pick a safe scheme, draw it, and say why others are refused",
-	.help = NEEDS_HELP
-	"\nOptions:\n"
-	"  --host REPORT         choose for the host of a saved report; - is stdin\n"
-	"\nExample:\n"
-	"  ptrtag choose --tag-bits 16 --align 8 --host host.json\n",
+	.print_help = print_needs_help,
+	.help = "\nOptions:\n"
+		"  --host REPORT         choose for the host of a saved report; - is stdin\n"
+		"\nExample:\n"
+		"  ptrtag choose --tag-bits 16 --align 8 --host host.json\n",
 	.run = run,
 };

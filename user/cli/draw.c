@@ -54,6 +54,13 @@ static void draw_row(const char *label, struct word_picture picture)
 	putchar('\n');
 }
 
+static bool holds_doubles(struct ptrtag_scheme s)
+{
+	ptrtag_word w;
+
+	return ptrtag_pack_double(s, 1, &w);
+}
+
 static void draw_numbers(struct ptrtag_scheme s)
 {
 	struct word_picture picture;
@@ -64,7 +71,7 @@ static void draw_numbers(struct ptrtag_scheme s)
 		      'i');
 		draw_row("integer", picture);
 	}
-	if (ptrtag_doubles_held_(s.kind)) {
+	if (holds_doubles(s)) {
 		picture = marked(s, s.double_mark);
 		paint(&picture, s, s.double_mark ? BITS(63, 3) : UINT64_MAX,
 		      'd');
@@ -72,9 +79,9 @@ static void draw_numbers(struct ptrtag_scheme s)
 	}
 }
 
-void draw_scheme(struct ptrtag_scheme s, uint64_t may_be_set, bool offsets)
+void draw_scheme(struct ptrtag_scheme s, uint64_t may_be_set)
 {
-	const char *held = offsets ? "offset" : "pointer";
+	const char *held = s.offsets ? "offset" : "pointer";
 
 	printf(LABEL, "");
 	for (int bit = s.word_bits - 1; bit > 7; bit -= 8)
@@ -94,7 +101,7 @@ void draw_scheme(struct ptrtag_scheme s, uint64_t may_be_set, bool offsets)
 	if (s.int_bits)
 		printf("  i  a signed integer of %u bits%s\n", s.int_bits,
 		       s.int_shift ? "" : ", with its sign bit inverted");
-	if (ptrtag_doubles_held_(s.kind))
+	if (holds_doubles(s))
 		puts(s.double_mark ?
 			     "  d  a double, rotated; rare exponents need a box" :
 			     "  d  any double");

@@ -14,6 +14,6 @@ struct word_picture picture_of_pointer(struct ptrtag_scheme s,
 				       uint64_t may_be_set);
 
 /* Prints each kind of value that the word holds, with a ruler and a key. */
-void draw_scheme(struct ptrtag_scheme s, uint64_t may_be_set, bool offsets);
+void draw_scheme(struct ptrtag_scheme s, uint64_t may_be_set);
 
 #endif

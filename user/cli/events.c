@@ -3,7 +3,7 @@
 #include <signal.h>
 
 #include "events.h"
-#include "report/printable.h"
+#include "common/printable.h"
 #include "uses.h"
 
 static const char *const kinds[NR_EVENT_KINDS] = { "high_mapping", "tagging_on",

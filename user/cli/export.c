@@ -4,7 +4,7 @@
 #include <time.h>
 
 #include "export.h"
-#include "report/printable.h"
+#include "common/printable.h"
 
 #define NFD_PREFIX "ptrtag.feature.node.kubernetes.io/"
 /* So that an hourly timer may miss one turn. */
@@ -42,7 +42,7 @@ static void export_facts(FILE *out, const struct report *report)
 	/* Facts are labels, since promtool takes "bits" in a name for a wrong unit. */
 	start_gauge(out, "number",
 		    "A fact that is a number. An unknown one is left out.");
-	for (enum fact_id id = 0; id < NR_FACTS; id++)
+	for_each_host_fact(id)
 		if (ptrtag_fact_table[id].type == TYPE_number &&
 		    ptrtag_fact_known(facts, id))
 			fprintf(out, "ptrtag_number{fact=\"%s\"} %s\n",
@@ -50,7 +50,7 @@ static void export_facts(FILE *out, const struct report *report)
 				ptrtag_fact_format(facts, id, text));
 	start_gauge(out, "state",
 		    "A fact that is a state. The value is always 1.");
-	for (enum fact_id id = 0; id < NR_FACTS; id++)
+	for_each_host_fact(id)
 		if (ptrtag_fact_table[id].type == TYPE_state)
 			fprintf(out,
 				"ptrtag_state{fact=\"%s\",state=\"%s\"} 1\n",
@@ -58,7 +58,7 @@ static void export_facts(FILE *out, const struct report *report)
 				ptrtag_fact_format(facts, id, text));
 	start_gauge(out, "disagreement",
 		    "Whether the module and experiment disagree about a fact.");
-	for (enum fact_id id = 0; id < NR_FACTS; id++)
+	for_each_host_fact(id)
 		if (ptrtag_fact_table[id].in_sysfs)
 			fprintf(out, "ptrtag_disagreement{fact=\"%s\"} %d\n",
 				ptrtag_fact_table[id].name,
@@ -103,7 +103,7 @@ void export_nfd(FILE *out, const struct report *report)
 	fprintf(out, "# +expiry-time=%s\n",
 		utc_text(time(NULL) + NFD_LIFETIME_SECONDS).text);
 
-	for (enum fact_id id = 0; id < NR_FACTS; id++) {
+	for_each_host_fact(id) {
 		ptrtag_fact_format(&report->found.facts, id, text);
 		for (char *c = text; *c; c++)
 			if (!isalnum((unsigned char)*c))

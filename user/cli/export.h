@@ -3,7 +3,7 @@
 #ifndef PTRTAG_CLI_EXPORT_H
 #define PTRTAG_CLI_EXPORT_H
 
-#include "report/report.h"
+#include "host/report.h"
 
 /* For node_exporter's textfile collector. */
 void export_prometheus(FILE *out, const struct report *report);

@@ -4,95 +4,97 @@
 #include <malloc.h>
 #include <sys/param.h>
 
-#include "elf/fit.h"
-#include "host.h"
-#include "needs.h"
-#include "report/printable.h"
-#include "report/walk.h"
-#include "save.h"
+#include "verdict/verdict.h"
+#include "host-option.h"
+#include "program/needs.h"
+#include "common/printable.h"
+#include "common/walk.h"
+#include "common/save.h"
 
 #define KEPT_HEAP_BYTES (32 << 20)
 
 struct inspection {
 	struct report host;
-	bool is_this_machine;
+	enum host_place place;
 	json_t *files, *errors, *skipped;
-	size_t outlooks[NR_OUTLOOKS], nr_read, nr_undeclared, nr_errors;
+	size_t answers[NR_ANSWERS], nr_read, nr_undeclared, nr_errors;
 	size_t nr_without_code;
 };
 
-static void print_declaration(const struct binary *binary, size_t i,
+static void print_declaration(const struct program *program, size_t i,
 			      enum ptrtag_kind scheme)
 {
-	const struct declaration *declared = &binary->declarations[i];
+	const struct declaration *declared = &program->declarations[i];
 
 	printf("  needs %s", needs_to_options(&declared->needs).text);
 	if (declared->fixed)
 		printf("; fixed to %s, layout 0x%016" PRIx64,
 		       ptrtag_kind_name(declared->fixed),
-		       declared_layout(binary, declared));
+		       declared_layout(program, declared));
 	else if (scheme)
 		printf("; would use %s", ptrtag_kind_name(scheme));
 	putchar('\n');
 }
 
-static void print_file(const char *path, const struct binary *binary,
-		       const struct fit *fit)
+static void print_file(const char *path, const struct program *program,
+		       const struct verdict *verdict)
 {
-	uint64_t page = binary->max_page_size;
+	uint64_t page = program->max_page_size;
 
-	printf("%s: %s%s%s\n", printable(path).text, outlook_name(fit->outlook),
-	       *fit->reason ? ": " : "", printable(fit->reason).text);
-	printf("  %s %s; pages up to %" PRIu64 " %s", binary->abi.name,
-	       binary->is_program ? "program" : "shared object",
+	printf("%s: %s%s%s\n", printable(path).text,
+	       answer_name(verdict->answer), *verdict->reason ? ": " : "",
+	       printable(verdict->reason).text);
+	printf("  %s %s; pages up to %" PRIu64 " %s", program->abi.name,
+	       program->is_executable ? "program" : "shared object",
 	       page < 1024 ? page : page / 1024, page < 1024 ? "bytes" : "KiB");
 	for (enum mark mark = 0; mark < NR_MARKS; mark++)
-		if (binary->marks & 1U << mark)
+		if (program->marks & 1U << mark)
 			printf("; %s", mark_name(mark));
-	printf("; tagging %s\n", tagging_name(binary, fit));
-	for (size_t i = 0; i < binary->nr_declarations; i++)
-		print_declaration(binary, i, fit->schemes[i]);
+	printf("; tagging %s\n", tagging_name(program, verdict));
+	for (size_t i = 0; i < program->nr_declarations; i++)
+		print_declaration(program, i, verdict->schemes[i].kind);
 }
 
-static json_t *declarations_to_json(const struct binary *binary,
-				    const struct fit *fit)
+static json_t *declarations_to_json(const struct program *program,
+				    const struct verdict *verdict)
 {
 	json_t *array = json_array();
 
-	for (size_t i = 0; i < binary->nr_declarations; i++) {
-		const struct declaration *declared = &binary->declarations[i];
-		uint64_t layout = declared_layout(binary, declared);
+	for (size_t i = 0; i < program->nr_declarations; i++) {
+		const struct declaration *declared = &program->declarations[i];
+		uint64_t layout = declared_layout(program, declared);
 
 		json_add(array,
 			 json_pack("{so so so so}", "needs",
 				   needs_to_json(&declared->needs), "fixed",
 				   json_scheme(declared->fixed), "layout_id",
 				   layout ? json_mask(layout) : json_null(),
-				   "scheme", json_scheme(fit->schemes[i])));
+				   "scheme",
+				   json_scheme(verdict->schemes[i].kind)));
 	}
 	return array;
 }
 
-static json_t *file_to_json(const char *path, const struct binary *binary,
-			    const struct fit *fit)
+static json_t *file_to_json(const char *path, const struct program *program,
+			    const struct verdict *verdict)
 {
 	json_t *marks = json_array();
 
 	for (enum mark mark = 0; mark < NR_MARKS; mark++)
-		if (binary->marks & 1U << mark)
+		if (program->marks & 1U << mark)
 			json_add(marks, json_string(mark_name(mark)));
 	return json_pack("{so ss so ss ss si si ss ss sI so so}", "path",
-			 json_text(path), "verdict", outlook_name(fit->outlook),
-			 "reason",
-			 *fit->reason ? json_text(fit->reason) : json_null(),
-			 "tagging", tagging_name(binary, fit), "abi",
-			 binary->abi.name, "machine", binary->abi.machine,
-			 "word_bits", binary->abi.word_bits, "byte_order",
-			 binary->abi.big_endian ? "big" : "little", "type",
-			 binary->is_program ? "program" : "shared object",
-			 "max_page_size", (json_int_t)binary->max_page_size,
+			 json_text(path), "verdict",
+			 answer_name(verdict->answer), "reason",
+			 json_text_or_null(verdict->reason), "tagging",
+			 tagging_name(program, verdict), "abi",
+			 program->abi.name, "machine", program->abi.machine,
+			 "word_bits", program->abi.word_bits, "byte_order",
+			 program->abi.big_endian ? "big" : "little", "type",
+			 program->is_executable ? "program" : "shared object",
+			 "max_page_size", (json_int_t)program->max_page_size,
 			 "marks", marks, "declarations",
-			 declarations_to_json(binary, fit));
+			 declarations_to_json(program, verdict));
 }
 
 static void fail(const char *path, const char *why, void *context)
@@ -125,30 +127,30 @@ static void skip_link(const char *path, const char *why, void *inspection)
 static void visit(const char *path, bool named, void *context)
 {
 	struct inspection *inspection = context;
-	struct problem problem;
-	struct binary binary;
-	enum reading reading = load_binary(path, &binary, &problem);
-	struct fit fit;
+	struct error error;
+	struct program program;
+	enum reading reading = load_program(path, &program, &error);
+	struct verdict verdict;
 
 	if (reading != READ_WHOLE) {
 		if (named || reading == READ_FAILED) {
-			fail(path, problem.text, context);
+			fail(path, error.text, context);
 		} else if (reading == READ_NO_CODE) {
 			inspection->nr_without_code++;
-			record_skip(inspection, path, problem.text);
+			record_skip(inspection, path, error.text);
 		}
 		return;
 	}
-	fit = fit_binary(&binary, &inspection->host.found.facts);
-	if (inspection->is_this_machine)
-		fit_this_machine(&fit, &binary);
+	verdict = judge(&program, &inspection->host.found.facts,
+			inspection->place);
 	inspection->nr_read++;
-	inspection->outlooks[fit.outlook]++;
-	inspection->nr_undeclared += !declares_tagging(&binary);
+	inspection->answers[verdict.answer]++;
+	inspection->nr_undeclared += !declares_tagging(&program);
 	if (json_wanted)
-		json_add(inspection->files, file_to_json(path, &binary, &fit));
+		json_add(inspection->files,
+			 file_to_json(path, &program, &verdict));
 	else
-		print_file(path, &binary, &fit);
+		print_file(path, &program, &verdict);
 }
 
 static int run(int argc, char **argv)
@@ -165,9 +167,8 @@ static int run(int argc, char **argv)
 		take_once(&host, "--host");
 	if (optind == argc)
 		die("name a file or a directory to inspect; see --help");
-	require_other_file(NULL, host);
 	find_host(&all.host, host, true);
-	all.is_this_machine = !host;
+	all.place = host ? ANY_MACHINE : THIS_MACHINE;
 	setlocale(LC_CTYPE, "");
 	/* Each file's tables then reuse the pages of the last one's. */
 	mallopt(M_MMAP_THRESHOLD, KEPT_HEAP_BYTES);
@@ -185,8 +186,8 @@ static int run(int argc, char **argv)
 				     all.skipped));
 	else if (all.nr_read && all.nr_read + all.nr_errors > 1)
 		printf("\n%zu run, %zu will not run, %zu cannot tell, %zu unreadable. %zu do not declare their tagging.\n",
-		       all.outlooks[RUNS], all.outlooks[WILL_NOT_RUN],
-		       all.outlooks[CANNOT_TELL], all.nr_errors,
+		       all.answers[RUNS], all.answers[WILL_NOT_RUN],
+		       all.answers[CANNOT_TELL], all.nr_errors,
 		       all.nr_undeclared);
 	if (!json_wanted && all.nr_without_code)
 		printf("Skipped %zu ELF files with nothing to run, such as objects, debug files and bytecode.\n",
@@ -195,9 +196,9 @@ static int run(int argc, char **argv)
 	json_decref(all.files);
 	json_decref(all.errors);
 
-	if (all.nr_errors || all.outlooks[CANNOT_TELL])
+	if (all.nr_errors || all.answers[CANNOT_TELL])
 		return EXIT_TROUBLE;
-	return all.outlooks[WILL_NOT_RUN] ? EXIT_NO : EXIT_YES;
+	return all.answers[WILL_NOT_RUN] ? EXIT_NO : EXIT_YES;
 }
 
 const struct command inspect_command = {

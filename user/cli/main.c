@@ -1,59 +1,68 @@
 // SPDX-License-Identifier: MIT
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "commands.h"
+
+static const struct command help_command;
 
 static const struct command *const commands[] = {
 	&probe_command, &choose_command, &bench_command,  &inspect_command,
-	&ps_command,	&trace_command,	 &survey_command,
+	&ps_command,	&trace_command,	 &survey_command, &help_command,
 };
 
-static const struct command *named_command;
-
-void print_help(void)
+static void list_commands(void)
 {
-	if (named_command) {
-		printf("Usage: ptrtag %s %s\n\n%s.\n\n%s\n",
-		       named_command->name, named_command->arguments,
-		       named_command->summary, named_command->help);
-	} else {
-		puts("Usage: ptrtag [COMMAND] [OPTION]...\n\n"
-		     "Which bits of a pointer may I use here, and why?\n\n"
-		     "Commands (probe if none is given):");
-		for_each(command, commands)
-			printf("  %-8s %s\n", (*command)->name,
-			       (*command)->summary);
-		putchar('\n');
-	}
-	puts("Every command takes:\n"
-	     "  -J, --json            print JSON\n"
-	     "  -h, --help            print its help\n"
-	     "  -V, --version         print the version\n\n"
-	     "Exit status: 0 yes, 1 no, 2 bad input or could not tell.\n"
-	     "The manual is ptrtag(1).");
+	puts("Commands (probe if none is given):");
+	for_each(command, commands)
+		printf("  %-8s %s\n", (*command)->name, (*command)->summary);
 }
 
-/* Jansson's parser would take a failure for bad input, or drop a character. */
-static void *allocate_or_die(size_t size)
+static int run_probe(int argc, char **argv)
 {
-	void *p = malloc(size);
-
-	require_memory(p);
-	return p;
+	return probe_command.run(argc, argv);
 }
+
+static const struct command no_command = {
+	.name = "[COMMAND]",
+	.arguments = "[OPTION]...",
+	.summary = "Find out which bits of a pointer are free here, and why",
+	.print_help = list_commands,
+	.help = "",
+	.run = run_probe,
+};
+
+static const struct command *find_command(const char *name)
+{
+	for_each(command, commands)
+		if (!strcmp(name, (*command)->name))
+			return *command;
+	die("no command is called '%s'; see ptrtag --help", name);
+}
+
+static int run_help(int argc, char **argv)
+{
+	static const struct option options[] = { COMMON_OPTIONS };
+	const struct command *command = &no_command;
+
+	next_option(argc, argv, options);
+	if (optind < argc)
+		command = find_command(argv[optind++]);
+	refuse_arguments(argc, argv);
+	optind = 0; /* so that getopt starts afresh */
+	run_command(command, 2, (char *[]){ argv[0], "--help", NULL });
+}
+
+static const struct command help_command = {
+	.name = "help",
+	.arguments = "[COMMAND]",
+	.summary = "Print this list, or the help of one command",
+	.help = "It is the same as --help.\n",
+	.run = run_help,
+};
 
 int main(int argc, char **argv)
 {
-	json_set_alloc_funcs(allocate_or_die, free);
 	if (argc < 2 || argv[1][0] == '-')
-		finish(probe_command.run(argc, argv));
-
-	for_each(command, commands)
-		if (!strcmp(argv[1], (*command)->name))
-			named_command = *command;
-	if (!named_command)
-		die("no command is called '%s'; see ptrtag --help", argv[1]);
-	finish(named_command->run(argc - 1, argv + 1));
+		run_command(&no_command, argc, argv);
+	run_command(find_command(argv[1]), argc - 1, argv + 1);
 }

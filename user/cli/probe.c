@@ -5,14 +5,14 @@
 #include <sys/stat.h>
 
 #include "export.h"
-#include "report/printable.h"
-#include "save.h"
+#include "common/printable.h"
+#include "common/save.h"
 #include "trace/trace.h"
 #include "uses.h"
 
 static void print_disputes(FILE *out, const struct report *report)
 {
-	for (enum fact_id id = 0; id < NR_FACTS; id++) {
+	for_each_host_fact(id) {
 		char text[FACT_TEXT_SIZE];
 
 		if (!report->disputed[id])
@@ -27,7 +27,7 @@ static void print_disputes(FILE *out, const struct report *report)
 
 static void print_report(FILE *out, const struct report *report)
 {
-	const struct findings *found = &report->found;
+	const struct sourced_facts *found = &report->found;
 	bool module_would_help = false;
 
 	setlocale(LC_CTYPE, "");
@@ -35,7 +35,7 @@ static void print_report(FILE *out, const struct report *report)
 		printable(report->host).text, printable(report->kernel).text,
 		report->module ? "loaded" : "not loaded");
 
-	for (enum fact_id id = 0; id < NR_FACTS; id++) {
+	for_each_host_fact(id) {
 		const struct fact *fact = &ptrtag_fact_table[id];
 		char text[FACT_TEXT_SIZE];
 
@@ -88,11 +88,11 @@ static const struct format *find_format(const char *name)
 
 static void count_usage(struct report *report)
 {
-	struct problem problem;
+	struct error error;
 	struct census census;
 
-	if (!take_census(&census, &report->found.facts, &problem))
-		die("--usage: %s", problem.text);
+	if (!take_census(&census, &report->found.facts, &error))
+		die("--usage: %s", error.text);
 	report->usage = census.usage;
 	free(census.processes);
 }

@@ -3,8 +3,8 @@
 #include <locale.h>
 #include <stdlib.h>
 
-#include "report/printable.h"
-#include "report/report.h"
+#include "common/printable.h"
+#include "host/report.h"
 #include "trace/trace.h"
 #include "uses.h"
 
@@ -51,15 +51,15 @@ static json_t *census_to_json(const struct census *census)
 static int run(int argc, char **argv)
 {
 	static const struct option options[] = { COMMON_OPTIONS };
-	struct problem problem;
+	struct error error;
 	struct report report;
 	struct census census;
 
 	next_option(argc, argv, options);
 	refuse_arguments(argc, argv);
 	report_this_host(&report, false);
-	if (!take_census(&census, &report.found.facts, &problem))
-		die("%s", problem.text);
+	if (!take_census(&census, &report.found.facts, &error))
+		die("%s", error.text);
 
 	if (json_wanted)
 		print_json(census_to_json(&census));

@@ -6,12 +6,11 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "bench/meter.h"
-#include "cli.h"
+#include "commands.h"
 #include "events.h"
-#include "report/report.h"
-#include "save.h"
-#include "trace/subject.h"
+#include "host/report.h"
+#include "common/save.h"
+#include "trace/tracee.h"
 
 #define DEFAULT_BUFFER_KIB 4096
 #define LEAST_BUFFER_KIB 8
@@ -71,8 +70,8 @@ static int run(int argc, char **argv)
 {
 	struct request request = parse(argc, argv);
 	struct event_log log = { .out = stdout, .start_ns = monotonic_ns() };
-	struct problem problem;
-	struct subject subject;
+	struct error error;
+	struct tracee tracee;
 	struct tracer *tracer;
 	struct report report;
 	struct output output;
@@ -88,36 +87,35 @@ static int run(int argc, char **argv)
 			require_other_file(request.output, *word);
 	request.options.show = show_event;
 	request.options.context = &log;
-	if (!subject_open(&subject, request.pid, &problem))
-		die("%s", problem.text);
-	tracer = start_tracer(&request.options, &report.found.facts, &problem);
+	if (!tracee_open(&tracee, request.pid, &error))
+		die("%s", error.text);
+	tracer = start_tracer(&request.options, &report.found.facts, &error);
 	if (!tracer)
-		die("%s", problem.text);
+		die("%s", error.text);
 
 	open_log(&output, request.output);
 	log.out = output.stream;
 	/* Whole lines, as the command may share the stream. */
 	setvbuf(log.out, NULL, _IOLBF, 0);
 	setlocale(LC_CTYPE, "");
-	if (!subject_start(&subject, tracer, request.command, &problem)) {
-		warn("%s", problem.text);
+	if (!tracee_start(&tracee, tracer, request.command, &error)) {
+		warn("%s", error.text);
 		abandon_log(&output);
-		return subject.status ?: EXIT_TROUBLE;
+		return tracee.status ?: EXIT_TROUBLE;
 	}
 	start_log(&output);
 	if (!*request.command)
 		warn("tracing; Ctrl-C ends it");
 	signal(SIGXFSZ, SIG_IGN);
 
-	while (!ferror(log.out) && subject_wait(&subject, tracer))
+	while (!ferror(log.out) && tracee_wait(&tracee, tracer))
 		tracer_show_some(tracer);
 	show_summary(&log, stop_tracer(tracer));
 	if (!ferror(log.out))
-		return subject.status;
-	complain(&problem, "%s", strerror(errno));
+		return tracee.status;
+	set_error(&error, "%s", strerror(errno));
 	drop_half_line(&output);
-	die("cannot write %s: %s", request.output ?: "the output",
-	    problem.text);
+	die("cannot write %s: %s", request.output ?: "the output", error.text);
 }
 
 const struct command trace_command = {

@@ -3,8 +3,8 @@
 #ifndef PTRTAG_CLI_USES_H
 #define PTRTAG_CLI_USES_H
 
-#include "cli.h"
-#include "report/usage.h"
+#include "commands.h"
+#include "host/usage.h"
 
 struct uses_text {
 	char text[80];

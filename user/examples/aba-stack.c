@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
  * A lock-free stack whose head is one word: a pointer, and a counter against
- * the ABA problem that is as wide as this platform allows.
+ * the ABA error that is as wide as this platform allows.
  *
  * A thread is fooled only if the counter goes all the way round while it sits
  * between reading the head and swapping it. 23 bits make that unlikely; the 6

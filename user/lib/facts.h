@@ -11,6 +11,18 @@ enum fact_id {
 	NR_FACTS
 };
 
+/* The facts that a report has are the first so many. */
+enum {
+#define PTRTAG_FACT(name, ...) HOST_FACT_##name,
+#define PTRTAG_PROCESS_FACT(...)
+#include "../../kmod/fact-table.h"
+	HOST_FACTS_END
+};
+#define NR_HOST_FACTS ((enum fact_id)HOST_FACTS_END)
+
+#define for_each_host_fact(id) \
+	for (enum fact_id id = 0; id < NR_HOST_FACTS; id++)
+
 enum fact_type {
 	TYPE_text,
 	TYPE_number,
@@ -27,14 +39,14 @@ struct fact {
 };
 
 /* Facts, and how each known one was learnt. */
-struct findings {
+struct sourced_facts {
 	struct ptrtag_facts facts;
 	const char *sources[NR_FACTS];
 };
 
-#define LEARN(findings, name, value, source) \
-	((findings)->facts.name = (value),   \
-	 (findings)->sources[FACT_##name] = (source))
+#define LEARN(found, name, value, source) \
+	((found)->facts.name = (value),   \
+	 (found)->sources[FACT_##name] = (source))
 
 #define FACT_TEXT_SIZE sizeof(((struct ptrtag_facts *)0)->arch)
 

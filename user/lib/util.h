@@ -24,9 +24,31 @@
 	for (__typeof__(&(array)[0]) item = (array); \
 	     item < (array) + ARRAY_SIZE(array); item++)
 
-#define for_each_kind(kind)                           \
-	for (enum ptrtag_kind kind = PTRTAG_LOW_BITS; \
-	     kind <= PTRTAG_LAST_KIND; kind++)
+#define KIND_OF_ROW(kind, ...) kind,
+
+/* In the order of preference; PTRTAG_NO_SCHEME comes before the first and after the last. */
+static inline enum ptrtag_kind kind_after(enum ptrtag_kind kind)
+{
+	static const unsigned char order[] = {
+		PTRTAG_NO_SCHEME,
+		PTRTAG_EACH_SCHEME_(KIND_OF_ROW, 0) PTRTAG_NO_SCHEME
+	};
+	const unsigned char *each = order;
+
+	while (*each++ != kind)
+		;
+	return (enum ptrtag_kind)each[0];
+}
+
+#define for_each_kind(kind)                                        \
+	for (enum ptrtag_kind kind = kind_after(PTRTAG_NO_SCHEME); \
+	     kind != PTRTAG_NO_SCHEME; kind = kind_after(kind))
+
+static inline bool is_kind(enum ptrtag_kind kind)
+{
+	return kind != PTRTAG_NO_SCHEME &&
+	       (unsigned int)kind <= PTRTAG_LAST_KIND;
+}
 
 /*
  * Copies a caller's struct, which may be older or newer than ours, into a zeroed

@@ -26,8 +26,9 @@ $(call $(1)_links,$(MANDIR)/man3,$(functions:=.3),libptrtag.3)
 endef
 
 define command_files
-$(call $(1)_files,$(BINDIR),$(O)/ptrtag,755)
+$(call $(1)_files,$(BINDIR),$(if $(filter put,$(1)),$(programs),ptrtag ptrtag-bench),755)
 $(call $(1)_filled,$(MANDIR)/man1,user/man/ptrtag.1)
+$(call $(1)_links,$(MANDIR)/man1,ptrtag-bench.1,ptrtag.1)
 $(call $(1)_filled,$(MANDIR)/man5,user/man/ptrtag-report.5)
 $(call $(1)_files,$(DATADIR)/bash-completion/completions,user/dist/bash/ptrtag)
 $(call $(1)_files,$(DATADIR)/ptrtag,user/dist/ansible/survey.yml user/dist/prometheus/alerts.yml)
@@ -64,7 +65,7 @@ install-lib: lib
 	$(call library_files,put)
 	$(refresh_loader)
 
-install: install-lib $(O)/ptrtag
+install: install-lib command
 	$(call command_files,put)
 	@echo Installed in $(call staged,$(PREFIX))
 

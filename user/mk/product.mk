@@ -25,25 +25,6 @@ silent := $(findstring s,$(firstword -$(MAKEFLAGS)))
 quiet = $(if $(V),,@$(if $(silent),,printf '  %-5s %s\n' $(1) $@;))
 objects = $(patsubst %.c,$(O)/obj/%.o,$(1))
 
-lib_objects := $(call objects,$(wildcard user/lib/*.c user/lib/pool/*.c user/lib/scan/*.c) user/lib/arch/$(lib_arch).c)
-feature_objects := $(call objects,$(wildcard $(patsubst %,user/%/*.c,report survey bench bench/heaps bench/scan)) \
-	user/bench/abi/images.c user/elf/binary.c user/elf/fit.c user/trace/subject.c)
-cli_objects := $(call objects,$(wildcard user/cli/*.c user/cli/survey/*.c))
-
-include user/mk/jansson.mk
-include user/mk/libraries.mk
-
-# Without a PLT, the first call does not wait for the dynamic linker.
-$(lib_objects): own_flags := -fPIC -fvisibility=hidden -fno-plt
-$(O)/obj/user/lib/ffi.o: own_flags += -fno-semantic-interposition
-# So that where a loop happens to lie does not decide a comparison.
-$(O)/obj/user/bench/%.o: own_flags := -falign-functions=64 -falign-loops=64
-$(O)/obj/user/cli/survey/html.o: own_flags := -fno-lto
-$(O)/obj/user/cli/survey/html.o: $(wildcard user/cli/survey/page.*)
-
-include user/bench/abi/abi.mk
-include user/bench/dispatch/dispatch.mk
-
 # A stamp changes when its text does, so other flags rebuild what they affect.
 quote = '$(subst ','\'',$(1))'
 stamp = @mkdir -p $(@D); echo $(call quote,$(1)) | cmp -s - $@ || echo $(call quote,$(1)) >$@
@@ -53,12 +34,27 @@ $(O)/obj/compile.stamp: FORCE
 $(O)/obj/link.stamp: FORCE
 	$(call stamp,$(link))
 
+sources_in = $(wildcard $(1:%=user/%/*.c))
+lib_objects := $(call objects,$(call sources_in,lib lib/detect lib/choose lib/pool lib/scan) user/lib/detect/arch/$(lib_arch).c)
+# All between the library and the commands. features.mk adds the optional ones.
+part_objects := $(call objects,$(filter-out %absent.c,$(call sources_in,common host program verdict survey trace)))
+cli_objects := $(call objects,$(call sources_in,cli cli/survey))
+product_archives := $(O)/obj/parts.a $(O)/libptrtag.a
+
+include user/mk/features.mk
+
+# Without a PLT, the first call does not wait for the dynamic linker.
+$(lib_objects): own_flags := -fPIC -fvisibility=hidden -fno-plt
+$(O)/obj/user/lib/ffi.o: own_flags += -fno-semantic-interposition
+$(O)/obj/user/cli/survey/html.o: own_flags := -fno-lto
+$(O)/obj/user/cli/survey/html.o: $(wildcard user/cli/survey/page.*)
+
 $(O)/obj/%.o: %.c $(O)/obj/compile.stamp
 	@mkdir -p $(@D)
 	$(call quiet,CC)$(compile) -MMD -MP -c -o $@ $<
 
 $(O)/libptrtag.a: $(lib_objects)
-$(O)/obj/features.a: $(feature_objects)
+$(O)/obj/parts.a: $(part_objects)
 $(O)/%.a:
 	@rm -f $@
 	$(call quiet,AR)$(AR) qcs $@ $(filter %.o,$^)
@@ -73,10 +69,13 @@ $(O)/libptrtag.so: $(O)/libptrtag.so.$(VERSION)
 	@ln -sf $(SONAME) $@
 
 product_libs := $(jansson_libs) $(optional_libs) -pthread
-product_archives := $(O)/obj/features.a $(O)/libptrtag.a $(jansson_archive)
 
 $(O)/ptrtag: $(cli_objects) $(product_archives) $(O)/obj/link.stamp
 	$(call quiet,LD)$(link) -o $@ $(filter %.o %.a,$^) $(product_libs)
+
+include user/bench/bench.mk
+programs := $(O)/ptrtag $(if $(call with,BENCH),$(O)/ptrtag-bench)
+command: $(programs)
 
 examples := $(patsubst user/examples/%.c,$(O)/examples/%,$(wildcard user/examples/*.c))
 examples: $(examples)

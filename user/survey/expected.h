@@ -3,7 +3,7 @@
 #ifndef PTRTAG_SURVEY_EXPECTED_H
 #define PTRTAG_SURVEY_EXPECTED_H
 
-#include "lib/problem.h"
+#include "common/error.h"
 
 #define MAX_EXPECTED_HOSTS 10000000
 #define MAX_HOST_NAME 255
@@ -23,7 +23,7 @@ struct expected_hosts {
 
 /* @argument names a file, or else is the list itself. See host-list.c. */
 bool read_host_list(struct expected_hosts *list, const char *argument,
-		    struct problem *problem);
+		    struct error *error);
 
 /* Orders the names, and drops those that repeat. */
 void sort_host_list(struct expected_hosts *list);

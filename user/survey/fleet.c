@@ -3,18 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/array.h"
 #include "fleet.h"
 
-#define obstack_chunk_alloc malloc
+#define obstack_chunk_alloc allocate_or_die
 #define obstack_chunk_free free
 #define STORAGE_CHUNK (64 << 10)
-
-void *with_room(void *array, size_t n, size_t size)
-{
-	return n & (n - 1) ? array :
-			     or_out_of_memory(
-				     reallocarray(array, n ? 2 * n : 1, size));
-}
 
 void fleet_open(struct fleet *fleet)
 {
@@ -79,7 +73,7 @@ void fleet_add(struct fleet *fleet, const struct report *report,
 	host.name = fleet_keep(fleet, name);
 	host.kernel = fleet_keep(fleet, report->kernel);
 	host.time = fleet_keep(fleet, report->time);
-	for (enum fact_id id = 0; id < NR_FACTS; id++)
+	for_each_host_fact(id)
 		host.disputed |= (uint32_t)report->disputed[id] << id;
 	fleet->hosts = with_room(fleet->hosts, fleet->nr_hosts, sizeof(host));
 	fleet->hosts[fleet->nr_hosts++] = host;

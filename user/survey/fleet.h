@@ -5,7 +5,7 @@
 
 #include <obstack.h>
 
-#include "report/report.h"
+#include "host/report.h"
 
 #define MAX_CLASSES 10000
 
@@ -56,7 +56,7 @@ struct fleet {
 	struct obstack storage;
 };
 
-/* All of these call obstack_alloc_failed_handler if memory runs out. */
+/* All of these exit if memory runs out. */
 void fleet_open(struct fleet *fleet);
 const char *fleet_keep(struct fleet *fleet, const char *text);
 void fleet_add(struct fleet *fleet, const struct report *report,
@@ -70,17 +70,5 @@ void fleet_fail(struct fleet *fleet, enum failure_kind kind,
  */
 void fleet_close(struct fleet *fleet);
 void fleet_free(struct fleet *fleet);
-
-static inline void *or_out_of_memory(void *p)
-{
-	if (!p) {
-		obstack_alloc_failed_handler();
-		__builtin_trap();
-	}
-	return p;
-}
-
-/* Makes room for element @n. The capacity is the next power of two. */
-void *with_room(void *array, size_t n, size_t size);
 
 #endif

@@ -6,7 +6,7 @@ bool is_in_group(const struct survey *survey, const struct host *host,
 {
 	switch (group.by) {
 	case DROPPED_BY_STEP:
-		return finding_of(survey, host->class)->step == group.which;
+		return verdict_on(survey, host->class)->step == group.which;
 	case HAS_FEATURE:
 		return feature_state(&features[group.which],
 				     &host->class->facts) >= PTRTAG_AVAILABLE;
@@ -21,9 +21,8 @@ bool is_in_group(const struct survey *survey, const struct host *host,
 		return host->disputed >> group.which & 1;
 	case SHARES_NAME:
 		return host->first_of_name && host->namesakes > 1;
-	case WITH_OUTLOOK:
-		return finding_of(survey, host->class)->fit.outlook ==
-		       group.which;
+	case WITH_ANSWER:
+		return verdict_on(survey, host->class)->answer == group.which;
 	}
 	return false;
 }

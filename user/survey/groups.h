@@ -3,6 +3,7 @@
 #ifndef PTRTAG_SURVEY_GROUPS_H
 #define PTRTAG_SURVEY_GROUPS_H
 
+#include "features.h"
 #include "survey.h"
 
 enum grouping {
@@ -13,13 +14,15 @@ enum grouping {
 	COUNTED_USAGE,
 	DISPUTES_FACT,
 	SHARES_NAME, /* the first report of each such name */
-	WITH_OUTLOOK,
+	WITH_ANSWER,
 };
 
 struct host_group {
 	enum grouping by;
 	size_t which;
 };
+
+#define GROUP(...) ((struct host_group){ __VA_ARGS__ })
 
 bool is_in_group(const struct survey *survey, const struct host *host,
 		 struct host_group group);

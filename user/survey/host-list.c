@@ -10,9 +10,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/array.h"
 #include "expected.h"
-#include "fleet.h"
-#include "report/not-text.h"
+#include "host/report.h"
+#include "common/not-text.h"
 
 #define MAX_LIST_BYTES (256 << 20)
 #define BETWEEN_NAMES " \t,;\"'"
@@ -21,15 +22,15 @@
 
 struct list_reader {
 	struct expected_hosts *list;
-	struct problem *problem;
+	struct error *error;
 	size_t line;
 	bool names_no_hosts; /* in an inventory's section of variables or groups */
 };
 
 static bool refuse(struct list_reader *r, const char *word, const char *why)
 {
-	return complain(r->problem, "%s:%zu: \"%.80s\" %s", r->list->source,
-			r->line, word, why);
+	return set_error(r->error, "%s:%zu: \"%.80s\" %s", r->list->source,
+			 r->line, word, why);
 }
 
 static bool add_name(struct list_reader *r, const char *name)
@@ -165,11 +166,11 @@ static bool read_text(struct list_reader *r, char *text)
 			return false;
 	}
 	return r->list->nr_hosts ||
-	       complain(r->problem, "%s: it lists no host", r->list->source);
+	       set_error(r->error, "%s: it lists no host", r->list->source);
 }
 
-/* NULL with a problem. */
-static char *load_text(int fd, const char *path, struct problem *problem)
+/* NULL with a error. */
+static char *load_text(int fd, const char *path, struct error *error)
 {
 	const char *why = NULL;
 	size_t size = 0, room = 0;
@@ -193,29 +194,29 @@ static char *load_text(int fd, const char *path, struct problem *problem)
 	text[size] = '\0';
 	if (!why)
 		return text;
-	complain(problem, "%s: %s", path, why);
+	set_error(error, "%s: %s", path, why);
 	free(text);
 	return NULL;
 }
 
 bool read_host_list(struct expected_hosts *list, const char *argument,
-		    struct problem *problem)
+		    struct error *error)
 {
-	struct list_reader reader = { .list = list, .problem = problem };
+	struct list_reader reader = { .list = list, .error = error };
 	int fd = open_input(argument);
 	char *text;
 	bool ok;
 
 	*list = (struct expected_hosts){ .source = argument };
 	if (fd >= 0) {
-		text = load_text(fd, argument, problem);
+		text = load_text(fd, argument, error);
 		close(fd);
 	} else if ((errno == ENOENT || errno == ENAMETOOLONG) &&
 		   !strchr(argument, '/')) {
 		list->source = "--expect";
 		text = or_out_of_memory(strdup(argument));
 	} else {
-		return complain(problem, "%s: %s", argument, strerror(errno));
+		return set_error(error, "%s: %s", argument, strerror(errno));
 	}
 	ok = text && read_text(&reader, text);
 	free(text);

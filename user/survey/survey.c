@@ -1,69 +1,30 @@
 // SPDX-License-Identifier: MIT
 #include <stdlib.h>
-#include <string.h>
 
+#include "common/print.h"
 #include "survey.h"
 
-const struct feature features[NR_FEATURES] = {
-	{ "high_addresses", NR_FACTS, USE_HIGH_MAPPINGS },
-	{ "x32", FACT_x32, USE_X32 },
-	{ "lam", FACT_lam, USE_LAM },
-	/* Loads through a tag cannot be counted; opting in to the ABI can. */
-	{ "tbi", FACT_tbi, USE_TAGGED_ADDR_ABI },
-	{ "mte", FACT_mte, USE_MTE },
-};
-
-enum ptrtag_state feature_state(const struct feature *feature,
-				const struct ptrtag_facts *facts)
-{
-	if (feature->fact != NR_FACTS)
-		return (enum ptrtag_state)ptrtag_fact_value(facts,
-							    feature->fact);
-	if (!facts->user_bits_max || !facts->user_bits_default)
-		return PTRTAG_UNKNOWN;
-	return facts->user_bits_max > facts->user_bits_default ?
-		       PTRTAG_AVAILABLE :
-		       PTRTAG_ABSENT;
-}
-
-static struct allowance allowance_of(const uint16_t *safe,
-				     unsigned int tag_bits)
-{
-	struct allowance allowance = { safe[tag_bits] ?
-					       __builtin_ctz(safe[tag_bits]) :
-					       0,
-				       TAG_WIDTHS - 1 };
-
-	while (allowance.max_tag_bits >= 0 && !safe[allowance.max_tag_bits])
-		allowance.max_tag_bits--;
-	return allowance;
-}
-
-/* Fills @safe, by tag width, with the kinds that are safe on all @hosts. */
-static struct allowance judge_hosts(uint16_t *safe,
-				    const struct ptrtag_facts *hosts, size_t n,
-				    const struct demand *demand)
-{
-	struct ptrtag_needs needs = demand->needs;
-
-	for (needs.tag_bits = 0; needs.tag_bits < TAG_WIDTHS; needs.tag_bits++)
-		safe[needs.tag_bits] = (uint16_t)kinds_safe_on(hosts, n, &needs,
-							       demand->kinds);
-	return allowance_of(safe, demand->needs.tag_bits);
-}
-
 /* For the classes that no step has dropped. */
-static struct allowance allowance_of_rest(const struct survey *survey)
+static struct scheme_verdict judge_the_rest(const struct survey *survey)
 {
-	uint16_t safe[TAG_WIDTHS];
+	struct safe_kinds safe;
 
 	for (size_t bits = 0; bits < TAG_WIDTHS; bits++) {
-		safe[bits] = UINT16_MAX;
+		safe.by_width[bits] = PTRTAG_ALL_KINDS;
 		for (size_t i = 0; i < survey->fleet->nr_classes; i++)
-			if (!survey->findings[i].step)
-				safe[bits] &= survey->findings[i].safe[bits];
+			if (!survey->classes[i].step)
+				safe.by_width[bits] &=
+					survey->classes[i].safe.by_width[bits];
 	}
-	return allowance_of(safe, survey->demands->needs.tag_bits);
+	return pick_scheme(&safe, survey->asked.declarations->needs.tag_bits);
+}
+
+/* Whether @kind gives it @tag_bits, and no step has dropped it. */
+static bool is_served(const struct class_verdict *class, enum ptrtag_kind kind,
+		      unsigned int tag_bits)
+{
+	return !class->step &&
+	       class->safe.by_width[tag_bits] & PTRTAG_KIND_BIT(kind);
 }
 
 /* The kind that gives @tag_bits to most of the rest; 0 if none gives them to any. */
@@ -77,8 +38,7 @@ static enum ptrtag_kind most_widely_safe(const struct survey *survey,
 		size_t hosts = 0;
 
 		for (size_t i = 0; i < survey->fleet->nr_classes; i++)
-			if (!survey->findings[i].step &&
-			    survey->findings[i].safe[tag_bits] >> kind & 1)
+			if (is_served(&survey->classes[i], kind, tag_bits))
 				hosts += survey->fleet->classes[i]->nr_hosts;
 		if (hosts > most) {
 			most = hosts;
@@ -88,13 +48,13 @@ static enum ptrtag_kind most_widely_safe(const struct survey *survey,
 	return best;
 }
 
-static bool take_step(struct survey *survey, const struct ptrtag_facts *classes,
+static bool take_step(struct survey *survey, const struct ptrtag_facts *facts,
 		      unsigned int tag_bits)
 {
 	enum ptrtag_kind kind = tag_bits < TAG_WIDTHS ?
 					most_widely_safe(survey, tag_bits) :
 					PTRTAG_NO_SCHEME;
-	struct ptrtag_needs needs = survey->demands->needs;
+	struct ptrtag_needs needs = survey->asked.declarations->needs;
 	struct step *step;
 
 	if (!kind)
@@ -102,59 +62,59 @@ static bool take_step(struct survey *survey, const struct ptrtag_facts *classes,
 	step = &survey->steps[survey->nr_steps++];
 	needs.tag_bits = tag_bits;
 	for (size_t i = 0; i < survey->fleet->nr_classes; i++) {
-		const struct host_class *class = survey->fleet->classes[i];
-		struct finding *finding = &survey->findings[i];
+		struct class_verdict *class = &survey->classes[i];
 
-		if (finding->step || finding->safe[tag_bits] >> kind & 1)
+		if (class->step || is_served(class, kind, tag_bits))
 			continue;
-		ptrtag_explain(&classes[i], &needs, kind, &finding->blame);
-		finding->step = survey->nr_steps;
-		finding->blamed_scheme = kind;
-		step->nr_hosts += class->nr_hosts;
+		ptrtag_explain(&facts[i], &needs, kind, &class->blame);
+		class->step = survey->nr_steps;
+		class->blamed_scheme = kind;
+		step->nr_hosts += survey->fleet->classes[i]->nr_hosts;
 	}
-	step->rest = allowance_of_rest(survey);
+	step->rest = judge_the_rest(survey);
 	return true;
 }
 
-/* Tag bits to spare; negative if it is not met. */
-static int slack_of(const struct demand *demand)
+/* Negative if that declaration is not met. */
+static int spare_tag_bits(const struct survey *survey, size_t i)
 {
-	return demand->all.max_tag_bits - (int)demand->needs.tag_bits;
+	return survey->schemes[i].max_tag_bits -
+	       (int)survey->asked.declarations[i].needs.tag_bits;
 }
 
-static void judge_demands(struct survey *survey,
-			  const struct ptrtag_facts *classes)
+static void judge_declarations(struct survey *survey,
+			       const struct ptrtag_facts *facts)
 {
-	struct demand *hardest = survey->demands;
-	uint16_t safe[TAG_WIDTHS];
+	struct declaration *declarations = survey->asked.declarations;
 
-	for (size_t i = 0; i < survey->nr_demands; i++) {
-		struct demand demand = survey->demands[i];
+	for (size_t i = 0; i < survey->asked.nr_declarations; i++) {
+		const struct declaration declaration = declarations[i];
+		const struct scheme_verdict verdict = judge_schemes(
+			&declaration, facts, survey->fleet->nr_classes);
 
-		demand.all = judge_hosts(safe, classes,
-					 survey->fleet->nr_classes, &demand);
-		survey->demands[i] = demand;
-		if (slack_of(&demand) < slack_of(hardest)) {
-			survey->demands[i] = *hardest;
-			*hardest = demand;
-		}
+		survey->schemes[i] = verdict;
+		if (spare_tag_bits(survey, i) >= spare_tag_bits(survey, 0))
+			continue;
+		declarations[i] = declarations[0];
+		survey->schemes[i] = survey->schemes[0];
+		declarations[0] = declaration;
+		survey->schemes[0] = verdict;
 	}
 }
 
-/* RFC 3339, as a probe writes it or as another tool rewrites it. */
-static bool parse_time(const char *text, time_t *time)
+static void judge_class(struct survey *survey, const struct host_class *class,
+			const struct ptrtag_facts *facts)
 {
-	struct tm parts = { 0 };
-	long offset;
+	const struct verdict verdict =
+		judge(survey->program, &class->facts, ANY_MACHINE);
+	const struct declaration *hardest = survey->asked.declarations;
+	struct class_verdict *to = &survey->classes[class->index];
 
-	text = strptime(text, "%Y-%m-%dT%H:%M:%S", &parts) ?:
-		       strptime(text, "%Y-%m-%d %H:%M:%S", &parts);
-	if (text && *text == '.')
-		text += 1 + strspn(text + 1, "0123456789");
-	text = text ? strptime(text, "%z", &parts) : NULL;
-	offset = parts.tm_gmtoff;
-	*time = timegm(&parts) - offset;
-	return text && !*text;
+	to->answer = verdict.answer;
+	snprintf(to->reason, sizeof(to->reason), "%s", verdict.reason);
+	survey->answers[verdict.answer] += class->nr_hosts;
+	to->safe = find_safe_kinds(hardest, facts, 1);
+	to->alone = pick_scheme(&to->safe, hardest->needs.tag_bits);
 }
 
 static struct ages ages_of(const struct fleet *fleet)
@@ -179,57 +139,50 @@ static struct ages ages_of(const struct fleet *fleet)
 	return ages;
 }
 
-static enum conclusion conclude(const struct survey *survey)
+static enum fleet_verdict conclude(const struct survey *survey,
+				   const struct given_needs *given)
 {
+	/* A program that chooses at run time needs no scheme in common. */
+	bool needs_one_scheme = given->mask || !survey->program->is_file;
+
 	if (survey->fleet->nr_failures)
-		return INCOMPLETE;
-	if (survey->outlooks[CANNOT_TELL])
-		return UNDECIDED;
-	if (survey->outlooks[WILL_NOT_RUN] ||
-	    (survey->needs_one_scheme && !survey->demands->all.scheme))
-		return UNSAFE;
-	return survey->binary || !survey->nr_offers ? SAFE : NOTHING_ASKED;
+		return FLEET_INCOMPLETE;
+	if (survey->answers[CANNOT_TELL])
+		return FLEET_CANNOT_TELL;
+	if (survey->answers[WILL_NOT_RUN] ||
+	    (needs_one_scheme && !survey->schemes->kind))
+		return FLEET_UNSAFE;
+	return survey->program->is_file || !asks_nothing(survey) ?
+		       FLEET_SAFE :
+		       FLEET_NOTHING_ASKED;
 }
 
-void draw_conclusions(struct survey *survey)
+void judge_fleet(struct survey *survey, const struct given_needs *given)
 {
-	const struct binary *binary = survey->binary;
-	const struct demand *hardest = survey->demands;
 	const struct fleet *fleet = survey->fleet;
-	struct ptrtag_facts *classes =
-		or_out_of_memory(calloc(fleet->nr_classes, sizeof(*classes)));
-	struct allowance rest;
+	size_t n = fleet->nr_classes;
+	struct ptrtag_facts *facts =
+		or_out_of_memory(calloc(n, sizeof(*facts)));
+	struct scheme_verdict rest;
 
-	for (size_t i = 0; i < fleet->nr_classes; i++)
-		classes[i] = binary ? process_facts(binary,
-						    &fleet->classes[i]->facts) :
-				      fleet->classes[i]->facts;
-	judge_demands(survey, classes);
-	if (survey->nr_demands == 1 && !needs_ask_something(&hardest->needs))
-		survey->nr_offers = find_offers(classes, fleet->nr_classes,
-						&hardest->needs,
-						survey->offers);
+	survey->asked = *survey->program;
+	apply_given_needs(&survey->asked, given);
+	for (size_t i = 0; i < n; i++)
+		facts[i] = process_facts(survey->program,
+					 &fleet->classes[i]->facts);
+	judge_declarations(survey, facts);
+	if (asks_nothing(survey))
+		survey->advice = find_most_that_fits(
+			&survey->asked.declarations->needs, facts, n);
 
-	survey->findings = or_out_of_memory(
-		calloc(fleet->nr_classes, sizeof(struct finding)));
-	for (size_t i = 0; i < fleet->nr_classes; i++) {
-		const struct host_class *class = fleet->classes[i];
-		struct finding *finding = &survey->findings[i];
-
-		finding->alone =
-			judge_hosts(finding->safe, &classes[i], 1, hardest);
-		if (binary) {
-			finding->fit = fit_binary(binary, &class->facts);
-			survey->outlooks[finding->fit.outlook] +=
-				class->nr_hosts;
-		}
-	}
-
-	rest = hardest->all;
-	while (take_step(survey, classes,
-			 (unsigned int)(rest.max_tag_bits + 1)))
+	survey->classes = or_out_of_memory(calloc(n, sizeof(*survey->classes)));
+	for (size_t i = 0; i < n; i++)
+		judge_class(survey, fleet->classes[i], &facts[i]);
+	rest = *survey->schemes;
+	while (take_step(survey, facts, (unsigned int)(rest.max_tag_bits + 1)))
 		rest = survey->steps[survey->nr_steps - 1].rest;
+
 	survey->ages = ages_of(fleet);
-	survey->conclusion = conclude(survey);
-	free(classes);
+	survey->verdict = conclude(survey, given);
+	free(facts);
 }

@@ -5,48 +5,36 @@
 
 #include <time.h>
 
-#include "elf/fit.h"
 #include "fleet.h"
-#include "report/choice.h"
+#include "verdict/advice.h"
+#include "verdict/verdict.h"
 
-#define TAG_WIDTHS 65
+struct class_verdict {
+	/* Of the program as it is, whatever needs are asked beside it. */
+	enum answer answer;
+	char reason[sizeof(((struct verdict *)0)->reason)];
 
-/* For one class, or several together. */
-struct allowance {
-	enum ptrtag_kind
-		scheme; /* the fastest that is safe for the needs, or 0 */
-	int max_tag_bits; /* beside the other needs; negative if even 0 is too many */
-};
-
-struct finding {
-	uint16_t safe[TAG_WIDTHS]; /* by tag width, a bit for each safe kind */
-	struct allowance alone;
+	/* For the hardest declaration. */
+	struct safe_kinds safe;
+	struct scheme_verdict alone;
 	size_t step; /* the one that drops this class, from 1; or 0 */
 	enum ptrtag_kind blamed_scheme;
 	struct ptrtag_verdict
 		blame; /* why that scheme cannot give it one more bit */
-	struct fit fit; /* of the binary, if there is one */
 };
 
 /* Dropping the fewest further hosts that gains a tag bit. */
 struct step {
 	size_t nr_hosts;
-	struct allowance rest;
+	struct scheme_verdict rest;
 };
 
-/* Needs that are put to the fleet: the options', or a declaration's with those applied. */
-struct demand {
-	struct ptrtag_needs needs;
-	uint32_t kinds; /* that the program can use */
-	struct allowance all;
-};
-
-enum conclusion {
-	NOTHING_ASKED,
-	SAFE,
-	UNSAFE,
-	UNDECIDED, /* for the binary, on some host */
-	INCOMPLETE,
+enum fleet_verdict {
+	FLEET_NOTHING_ASKED,
+	FLEET_SAFE,
+	FLEET_UNSAFE,
+	FLEET_CANNOT_TELL,
+	FLEET_INCOMPLETE,
 };
 
 struct ages {
@@ -56,44 +44,36 @@ struct ages {
 };
 
 struct survey {
-	/* The question. */
 	const struct fleet *fleet;
-	struct demand demands[MAX_DECLARATIONS]; /* at least one */
-	size_t nr_demands;
-	/* A binary that chooses at run time needs no scheme in common. */
-	bool needs_one_scheme;
-	const struct binary *binary; /* may be NULL */
-	const char *binary_path;
+	const struct program *program; /* of --binary, or else just the needs */
+	const char *binary_path; /* NULL without one */
 
-	/* The answer. The hardest demand is then first, and the rest is about it. */
-	enum conclusion conclusion;
-	struct finding *findings; /* one for each class; to be freed */
+	enum fleet_verdict verdict;
+	size_t answers[NR_ANSWERS]; /* for the program, in hosts */
+	/* The program with the given needs applied, its hardest declaration first. */
+	struct program asked;
+	struct scheme_verdict
+		schemes[MAX_DECLARATIONS]; /* for all hosts at once */
+	struct advice advice; /* only if nothing is asked */
+	struct class_verdict *classes; /* to be freed */
 	struct step steps[TAG_WIDTHS];
 	size_t nr_steps;
-	struct alternative offers[MOST_OFFERS]; /* if it asks nothing */
-	size_t nr_offers;
-	size_t outlooks[NR_OUTLOOKS]; /* of the binary, in hosts */
 	struct ages ages;
 };
 
-void draw_conclusions(struct survey *survey);
+/* Takes the first three members of @survey, and sets the rest. */
+void judge_fleet(struct survey *survey, const struct given_needs *given);
 
-static inline const struct finding *finding_of(const struct survey *survey,
-					       const struct host_class *class)
+static inline bool asks_nothing(const struct survey *survey)
 {
-	return &survey->findings[class->index];
+	return survey->asked.nr_declarations == 1 &&
+	       !needs_ask_something(&survey->asked.declarations->needs);
 }
 
-struct feature {
-	const char *name;
-	enum fact_id fact; /* NR_FACTS for addresses above the window */
-	enum use use;
-};
-
-#define NR_FEATURES 5
-extern const struct feature features[NR_FEATURES];
-
-enum ptrtag_state feature_state(const struct feature *feature,
-				const struct ptrtag_facts *facts);
+static inline const struct class_verdict *
+verdict_on(const struct survey *survey, const struct host_class *class)
+{
+	return &survey->classes[class->index];
+}
 
 #endif

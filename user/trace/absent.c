@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Stands in for libbpf/, where it cannot be built. */
+/* Stands in for libbpf/, in a build with WITH_BPF=n. */
 #include <stdlib.h>
 
 #include "trace.h"
@@ -7,30 +7,30 @@
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 // NOLINTBEGIN(misc-unused-parameters)
 
-static bool absent(struct problem *problem)
+static bool absent(struct error *error)
 {
-	return complain(
-		problem,
-		"this ptrtag was built without BPF, which takes x86-64 or arm64, libbpf, clang and bpftool");
+	return set_error(
+		error,
+		"this ptrtag was built without BPF (WITH_BPF=n), which is for x86-64 and arm64");
 }
 
 bool take_census(struct census *census, const struct ptrtag_facts *host,
-		 struct problem *problem)
+		 struct error *error)
 {
-	return absent(problem);
+	return absent(error);
 }
 
 struct tracer *start_tracer(const struct trace_options *options,
 			    const struct ptrtag_facts *host,
-			    struct problem *problem)
+			    struct error *error)
 {
-	absent(problem);
+	absent(error);
 	return NULL;
 }
 
 /* The rest need a tracer, which nobody can have. */
 
-bool tracer_follow(struct tracer *tracer, int pidfd, struct problem *problem)
+bool tracer_follow(struct tracer *tracer, int pidfd, struct error *error)
 {
 	abort();
 }

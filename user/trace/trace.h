@@ -5,8 +5,8 @@
 
 #include <sys/types.h>
 
-#include "lib/problem.h"
-#include "report/usage.h"
+#include "common/error.h"
+#include "host/usage.h"
 
 struct process {
 	struct identity who;
@@ -23,7 +23,7 @@ struct census {
 };
 
 bool take_census(struct census *census, const struct ptrtag_facts *host,
-		 struct problem *problem);
+		 struct error *error);
 
 struct trace_options {
 	bool only_followed;
@@ -41,13 +41,13 @@ struct losses {
 
 struct tracer;
 
-/* NULL with a problem that says what is missing. */
+/* NULL with a error that says what is missing. */
 struct tracer *start_tracer(const struct trace_options *options,
 			    const struct ptrtag_facts *host,
-			    struct problem *problem);
+			    struct error *error);
 
 /* Its threads, and the children that it has from now on. */
-bool tracer_follow(struct tracer *tracer, int pidfd, struct problem *problem);
+bool tracer_follow(struct tracer *tracer, int pidfd, struct error *error);
 
 /* Readable while events wait. */
 int tracer_fd(const struct tracer *tracer);

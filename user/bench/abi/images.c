@@ -2,7 +2,7 @@
 #include <stddef.h>
 
 #include "images.h"
-#include "lib/embed.h"
+#include "common/embed.h"
 
 #ifdef IMAGE_DIRECTORY
 #define IMAGE(name) name##_start, name##_end

@@ -5,10 +5,10 @@ dispatch_source := user/bench/dispatch
 dispatch_out := $(O)/obj/$(dispatch_source)
 dispatch_builds := $(foreach file,ways profiled,$(dispatch_out)/plain-$(file).o $(dispatch_out)/retpoline-$(file).o)
 dispatch_objects := $(dispatch_builds) $(dispatch_out)/group.o $(dispatch_out)/input.o
-feature_objects += $(dispatch_objects)
+bench_objects += $(dispatch_objects)
 generated_headers += $(generated)/dispatch-shapes.h
 
-$(generated)/dispatch-shapes.h: $(dispatch_source)/shapes.awk
+$(generated)/dispatch-shapes.h: $(dispatch_source)/shapes.awk | $(required)/awk
 	@mkdir -p $(@D)
 	$(call quiet,GEN)LC_ALL=C awk -f $< >$@
 $(dispatch_objects): $(generated)/dispatch-shapes.h $(O)/obj/compile.stamp

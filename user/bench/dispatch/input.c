@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "bench/random.h"
+#include "common/random.h"
 #include "cases.h"
 
 #define WEIGHTS_ROW(n, mix) { WEIGHTS_##n##_##mix },

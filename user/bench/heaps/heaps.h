@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The data structures of structures.h, on each allocator. */
-#ifndef PTRTAG_BENCH_HEAPS_H
-#define PTRTAG_BENCH_HEAPS_H
+#ifndef PTRTAG_BENCH_HEAPS_HEAPS_H
+#define PTRTAG_BENCH_HEAPS_HEAPS_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -3,7 +3,7 @@
 #include <sys/param.h>
 
 #include "bench/catalogue.h"
-#include "bench/random.h"
+#include "common/random.h"
 #include "bench/values.h"
 #include "scans.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The scans as workloads: their inputs, and each way to do them. */
-#ifndef PTRTAG_BENCH_SCANS_H
-#define PTRTAG_BENCH_SCANS_H
+#ifndef PTRTAG_BENCH_SCAN_SCANS_H
+#define PTRTAG_BENCH_SCAN_SCANS_H
 
 #include "bench/trial.h"
 

@@ -3,15 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/needs.h"
-#include "cli/save.h"
+#include "cli/need-options.h"
+#include "common/save.h"
 #include "render.h"
-#include "survey/intake.h"
+#include "survey/reader.h"
 
 struct request {
-	/* The value of each need that was given, by its option; "" if it takes none. */
-	char *needs[FIRST_OPTION_AFTER_NEEDS - FIRST_LONG_OPTION];
-	bool has_needs;
+	struct given_needs given;
 	const char *binary, *expect, *output;
 	render_fn *render;
 };
@@ -32,8 +30,7 @@ static struct request parse(int argc, char **argv)
 		OPTION_HTML,
 		OPTION_OUTPUT
 	};
-	static const struct option options[] = {
-		NEEDS_OPTIONS,
+	static const struct option own_options[] = {
 		{ "binary", required_argument, NULL, OPTION_BINARY },
 		{ "expect", required_argument, NULL, OPTION_EXPECT },
 		{ "csv", no_argument, NULL, OPTION_CSV },
@@ -41,6 +38,7 @@ static struct request parse(int argc, char **argv)
 		{ "output", required_argument, NULL, OPTION_OUTPUT },
 		COMMON_OPTIONS
 	};
+	const struct option *options = with_need_options(own_options);
 	struct request request = { 0 };
 	int option;
 
@@ -56,10 +54,7 @@ static struct request parse(int argc, char **argv)
 						      render_csv :
 						      render_html);
 		} else {
-			apply_need(&(struct ptrtag_needs){ 0 }, option);
-			request.needs[option - FIRST_LONG_OPTION] = optarg ?:
-									     "";
-			request.has_needs = true;
+			take_need(&request.given, option);
 		}
 	}
 	if (json_wanted)
@@ -69,52 +64,25 @@ static struct request parse(int argc, char **argv)
 	return request;
 }
 
-static void out_of_memory(void)
-{
-	require_memory(false);
-}
-
-/* An option replaces that one need in each declaration. */
-static void set_demands(struct survey *survey, const struct request *request)
-{
-	const struct binary *binary = survey->binary;
-
-	survey->demands[0].kinds = PTRTAG_KNOWN_KINDS_;
-	survey->nr_demands = binary ? binary->nr_declarations ?: 1 : 1;
-	survey->needs_one_scheme = request->has_needs || !binary;
-	for (size_t i = 0; i < survey->nr_demands; i++) {
-		struct demand *demand = &survey->demands[i];
-
-		if (binary && binary->nr_declarations) {
-			demand->needs = binary->declarations[i].needs;
-			demand->kinds = kinds_of(&binary->declarations[i]);
-		}
-		for (size_t need = 0; need < ARRAY_SIZE(request->needs); need++)
-			if ((optarg = request->needs[need]))
-				apply_need(&demand->needs,
-					   FIRST_LONG_OPTION + (int)need);
-	}
-}
-
 static void gather(struct fleet *fleet, char **paths,
 		   const struct request *request)
 {
 	struct fleet_sources sources = { paths, .output = request->output };
 	struct expected_hosts expected = { 0 };
-	struct problem problem;
+	struct error error;
 
 	if (request->expect) {
 		for (char **path = paths; *path; path++)
 			if (!strcmp(*path, "-") &&
 			    !strcmp(request->expect, "-"))
 				die("standard input cannot have both the reports and the list of hosts");
-		if (!read_host_list(&expected, request->expect, &problem))
-			die("%s", problem.text);
+		if (!read_host_list(&expected, request->expect, &error))
+			die("%s", error.text);
 		sources.expected = &expected;
 	}
 	fleet_open(fleet);
-	if (!read_fleet(fleet, &sources, &problem))
-		die("%s", problem.text);
+	if (!read_fleet(fleet, &sources, &error))
+		die("%s", error.text);
 	free_host_list(&expected);
 	warn_of_failures(fleet);
 	if (!fleet->nr_hosts)
@@ -123,47 +91,45 @@ static void gather(struct fleet *fleet, char **paths,
 
 static int run(int argc, char **argv)
 {
-	static const int statuses[] = { [NOTHING_ASKED] = EXIT_YES,
-					[SAFE] = EXIT_YES,
-					[UNSAFE] = EXIT_NO,
-					[UNDECIDED] = EXIT_TROUBLE,
-					[INCOMPLETE] = EXIT_TROUBLE };
+	static const int statuses[] = { [FLEET_NOTHING_ASKED] = EXIT_YES,
+					[FLEET_SAFE] = EXIT_YES,
+					[FLEET_UNSAFE] = EXIT_NO,
+					[FLEET_CANNOT_TELL] = EXIT_TROUBLE,
+					[FLEET_INCOMPLETE] = EXIT_TROUBLE };
 	const struct request request = parse(argc, argv);
+	static struct program program;
 	static struct fleet fleet;
-	struct survey survey = { &fleet, .binary_path = request.binary };
-	struct problem problem;
-	struct binary binary;
+	struct survey survey = { &fleet, &program,
+				 .binary_path = request.binary };
+	struct error error;
 	struct output output;
 
-	obstack_alloc_failed_handler = out_of_memory;
 	require_savable(request.output);
 	require_other_file(request.output, request.binary);
 	require_other_file(request.output, request.expect);
-	if (request.binary) {
-		if (load_binary(request.binary, &binary, &problem) !=
-		    READ_WHOLE)
-			die("%s: %s", request.binary, problem.text);
-		survey.binary = &binary;
-	}
-	set_demands(&survey, &request);
+	if (!request.binary)
+		apply_given_needs(&program, &request.given);
+	else if (load_program(request.binary, &program, &error) != READ_WHOLE)
+		die("%s: %s", request.binary, error.text);
 	gather(&fleet, argv + optind, &request);
-	draw_conclusions(&survey);
+	judge_fleet(&survey, &request.given);
 
 	setlocale(LC_CTYPE, "");
 	open_output(&output, request.output);
 	(request.render ?: render_table)(output.stream, &survey);
 	close_output(&output);
 
-	free(survey.findings);
+	free(survey.classes);
 	fleet_free(&fleet);
-	return statuses[survey.conclusion];
+	return statuses[survey.verdict];
 }
 
 const struct command survey_command = {
 	.name = "survey",
 	.arguments = "PATH... [NEEDS] [OPTION]...",
 	.summary = "Merge reports: which scheme is safe on a whole fleet",
-	.help = "A PATH is a file of reports, a directory of such files, or - for stdin.\n\n" NEEDS_HELP
+	.print_help = print_needs_help,
+	.help = "\nA PATH is a file of reports, a directory of such files, or - for stdin.\n"
 		"\nOptions:\n"
 		"  --binary FILE         also say where this program will not run\n"
 		"  --expect HOSTS        each host in this file, or list, must have a report\n"

@@ -5,7 +5,7 @@
 #include "render.h"
 #include "survey/groups.h"
 
-#define COLUMNS_OF_A_HOST (4 + NR_FACTS + 4 + NR_USES + 3)
+#define COLUMNS_OF_A_HOST (4 + NR_HOST_FACTS + 4 + NR_USES + 3)
 
 /* Quoted, without control codes, and never a formula to a spreadsheet. */
 static void put_text(FILE *out, const char *text)
@@ -53,7 +53,7 @@ static void put_start(FILE *out, const char *host, struct origin origin,
 static void put_header(FILE *out)
 {
 	fputs("host,file,line,error,class,kernel,time,module", out);
-	for (enum fact_id id = 0; id < NR_FACTS; id++)
+	for_each_host_fact(id)
 		fprintf(out, ",%s", ptrtag_fact_table[id].name);
 	fputs(",scheme,max_tag_bits,limited_by,disagreements", out);
 	for (enum use use = 0; use < NR_USES; use++)
@@ -64,7 +64,7 @@ static void put_header(FILE *out)
 static void put_host(FILE *out, const struct survey *survey,
 		     const struct host *host)
 {
-	const struct finding *finding = finding_of(survey, host->class);
+	const struct class_verdict *verdict = verdict_on(survey, host->class);
 	char text[FACT_TEXT_SIZE];
 
 	put_start(out, host->name, host->origin, "");
@@ -72,7 +72,7 @@ static void put_host(FILE *out, const struct survey *survey,
 	put_cell(out, host->kernel);
 	put_cell(out, host->time);
 	fputs(host->module ? ",true" : ",false", out);
-	for (enum fact_id id = 0; id < NR_FACTS; id++) {
+	for_each_host_fact(id) {
 		ptrtag_fact_format(&host->class->facts, id, text);
 		if (ptrtag_fact_table[id].type == TYPE_text)
 			put_cell(out, text);
@@ -81,21 +81,20 @@ static void put_host(FILE *out, const struct survey *survey,
 	}
 
 	fprintf(out, ",%s",
-		survey->nr_offers ? "" :
-				    ptrtag_kind_name(finding->alone.scheme));
-	put_number(out, finding->alone.max_tag_bits >= 0,
-		   (size_t)finding->alone.max_tag_bits);
-	fprintf(out, ",%s,", finding->step ? finding->blame.obstacle : "");
-	for (enum fact_id id = 0; id < NR_FACTS; id++)
+		asks_nothing(survey) ? "" :
+				       ptrtag_kind_name(verdict->alone.kind));
+	put_number(out, verdict->alone.max_tag_bits >= 0,
+		   (size_t)verdict->alone.max_tag_bits);
+	fprintf(out, ",%s,", verdict->step ? verdict->blame.obstacle : "");
+	for_each_host_fact(id)
 		if (host->disputed >> id & 1)
 			fprintf(out, "%s%s", ptrtag_fact_table[id].name,
 				host->disputed >> id > 1 ? " " : "");
 	for (enum use use = 0; use < NR_USES; use++)
 		put_number(out, host->usage.counted, host->usage.of[use]);
 	put_number(out, true, host->namesakes);
-	put_cell(out,
-		 survey->binary_path ? outlook_name(finding->fit.outlook) : "");
-	put_cell(out, finding->fit.reason);
+	put_cell(out, survey->binary_path ? answer_name(verdict->answer) : "");
+	put_cell(out, survey->binary_path ? verdict->reason : "");
 	fputs("\r\n", out);
 }
 

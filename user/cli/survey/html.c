@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* One page: its markup, the survey as data, and the script that shows it. */
-#include "cli/needs.h"
-#include "lib/embed.h"
+#include "cli/alternatives.h"
+#include "common/embed.h"
 #include "render.h"
-#include "report/printable.h"
-#include "survey/groups.h"
+#include "common/printable.h"
+#include "wording.h"
 
 EMBED(page, "user/cli/survey/page.html");
 EMBED(script, "user/cli/survey/page.js");
@@ -36,7 +36,7 @@ static json_t *host_to_json(const struct host *host)
 	for (enum use use = 0; use < NR_USES; use++)
 		if (host->usage.of[use])
 			json_add(notes, json_sprintf("uses %s", use_name(use)));
-	for (enum fact_id id = 0; id < NR_FACTS; id++)
+	for_each_host_fact(id)
 		if (host->disputed >> id & 1)
 			json_add(notes,
 				 json_sprintf("disagrees on %s",
@@ -49,18 +49,45 @@ static json_t *host_to_json(const struct host *host)
 			 (json_int_t)host->origin.line, notes);
 }
 
+static json_t *remarks_of(const struct survey *survey)
+{
+	struct oddity oddities[MOST_ODDITIES];
+	size_t n = find_oddities(survey, oddities);
+	json_t *remarks = json_array();
+
+	for_each_alternative(other, &survey->advice)
+		json_add(remarks,
+			 json_sprintf("%s would fit with %s.",
+				      ptrtag_kind_name(other->kind),
+				      needs_to_options(&other->needs).text));
+	for (size_t i = 0; i < n; i++)
+		json_add(remarks,
+			 json_sprintf("%s.", oddities[i].sentence.text));
+	return remarks;
+}
+
+/* The words that the terminal shows, for the script to put in their places. */
+static json_t *wording_of(const struct survey *survey)
+{
+	json_t *classes = json_array(), *steps = json_array();
+
+	for (size_t i = 0; i < survey->fleet->nr_classes; i++)
+		json_add(classes,
+			 describe_class(survey, survey->fleet->classes[i]));
+	for (size_t number = 1; number <= survey->nr_steps; number++)
+		json_add(steps,
+			 json_pack("[s o]", describe_step(survey, number).text,
+				   explain_step(survey, number)));
+	return json_pack("{so so so ss}", "remarks", remarks_of(survey),
+			 "classes", classes, "steps", steps, "usage",
+			 describe_usage(survey).text);
+}
+
 void render_html(FILE *out, const struct survey *survey)
 {
 	json_t *summary = survey_to_json(survey, false);
-	json_t *offers = json_array();
 
-	for (size_t i = 0; i < survey->nr_offers; i++)
-		json_add(offers,
-			 json_pack("[ss]",
-				   ptrtag_kind_name(survey->offers[i].kind),
-				   needs_to_options(&survey->offers[i].needs)
-					   .text));
-	json_put(summary, "offers", offers);
+	json_put(summary, "wording", wording_of(survey));
 	fputs(page_start, out);
 	fputs("<script id=\"survey\" type=\"application/json\">", out);
 	write_json(out, summary);

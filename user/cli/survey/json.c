@@ -1,22 +1,20 @@
 // SPDX-License-Identifier: MIT
-#include "cli/needs.h"
+#include "cli/alternatives.h"
 #include "render.h"
-#include "report/printable.h"
-#include "survey/groups.h"
+#include "common/printable.h"
+#include "wording.h"
 
 static json_t *json_size(size_t n)
 {
 	return json_integer((json_int_t)n);
 }
 
-static void put_allowance(json_t *json, const struct survey *survey,
-			  struct allowance allowance)
+static void put_schemes(json_t *json, const struct survey *survey,
+			struct scheme_verdict verdict)
 {
-	json_put(json, "scheme", json_scheme(scheme_of(survey, allowance)));
+	json_put(json, "scheme", json_scheme(scheme_of(survey, verdict)));
 	json_put(json, "max_tag_bits",
-		 allowance.max_tag_bits < 0 ?
-			 json_null() :
-			 json_integer(allowance.max_tag_bits));
+		 json_count_or_null(verdict.max_tag_bits));
 }
 
 static json_t *group_to_json(const struct survey *survey, enum grouping by,
@@ -40,32 +38,30 @@ static json_t *group_to_json(const struct survey *survey, enum grouping by,
 static json_t *class_to_json(const struct survey *survey,
 			     const struct host_class *class)
 {
-	const struct finding *finding = finding_of(survey, class);
+	const struct class_verdict *verdict = verdict_on(survey, class);
 	json_t *facts = json_object();
 	json_t *json = json_pack("{so so so}", "class",
 				 json_size(class->index + 1), "hosts",
 				 json_size(class->nr_hosts), "facts", facts);
 
 	require_memory(json);
-	for (enum fact_id id = 0; id < NR_FACTS; id++)
+	for_each_host_fact(id)
 		json_put(facts, ptrtag_fact_table[id].name,
 			 fact_to_json(&class->facts, id));
-	put_allowance(json, survey, finding->alone);
+	put_schemes(json, survey, verdict->alone);
 	json_put(json, "limit",
-		 !finding->step ?
+		 !verdict->step ?
 			 json_null() :
 			 json_pack("{so ss ss ss}", "step",
-				   json_size(finding->step), "fact",
-				   finding->blame.obstacle, "scheme",
-				   ptrtag_kind_name(finding->blamed_scheme),
-				   "reason", finding->blame.reason));
+				   json_size(verdict->step), "fact",
+				   verdict->blame.obstacle, "scheme",
+				   ptrtag_kind_name(verdict->blamed_scheme),
+				   "reason", verdict->blame.reason));
 	if (survey->binary_path)
 		json_put(json, "binary",
 			 json_pack("{ss so}", "verdict",
-				   outlook_name(finding->fit.outlook), "reason",
-				   *finding->fit.reason ?
-					   json_text(finding->fit.reason) :
-					   json_null()));
+				   answer_name(verdict->answer), "reason",
+				   json_text_or_null(verdict->reason)));
 	return json;
 }
 
@@ -103,9 +99,9 @@ static json_t *steps_to_json(const struct survey *survey)
 		json_add(array, step);
 		for (size_t class = 0; class < survey->fleet->nr_classes;
 		     class ++)
-			if (survey->findings[class].step == i + 1)
+			if (survey->classes[class].step == i + 1)
 				json_add(classes, json_size(class + 1));
-		put_allowance(step, survey, survey->steps[i].rest);
+		put_schemes(step, survey, survey->steps[i].rest);
 	}
 	return array;
 }
@@ -131,7 +127,7 @@ static json_t *disputes_to_json(const struct survey *survey, bool names)
 {
 	json_t *json = json_object();
 
-	for (enum fact_id id = 0; id < NR_FACTS; id++)
+	for_each_host_fact(id)
 		if (group_size(survey,
 			       (struct host_group){ DISPUTES_FACT, id }))
 			json_put(json, ptrtag_fact_table[id].name,
@@ -154,26 +150,25 @@ static json_t *failures_to_json(const struct fleet *fleet, size_t first,
 				   failure->origin.line ?
 					   json_size(failure->origin.line) :
 					   json_null(),
-				   "host",
-				   *failure->host ? json_text(failure->host) :
-						    json_null(),
+				   "host", json_text_or_null(failure->host),
 				   "error", json_text(failure->why)));
 	}
 	return array;
 }
 
-static json_t *demands_to_json(const struct survey *survey)
+static json_t *declarations_to_json(const struct survey *survey)
 {
 	json_t *array = json_array();
 
-	for (size_t i = 0;
-	     survey->binary->nr_declarations && i < survey->nr_demands; i++) {
-		json_t *json =
-			json_pack("{so}", "needs",
-				  needs_to_json(&survey->demands[i].needs));
+	for (size_t i = 0; survey->program->nr_declarations &&
+			   i < survey->asked.nr_declarations;
+	     i++) {
+		json_t *json = json_pack(
+			"{so}", "needs",
+			needs_to_json(&survey->asked.declarations[i].needs));
 
 		json_add(array, json);
-		put_allowance(json, survey, survey->demands[i].all);
+		put_schemes(json, survey, survey->schemes[i]);
 	}
 	return array;
 }
@@ -190,34 +185,34 @@ static json_t *binary_to_json(const struct survey *survey)
 {
 	return json_pack("{so sb so so so so}", "path",
 			 json_text(survey->binary_path), "declared",
-			 declares_tagging(survey->binary), "declarations",
-			 demands_to_json(survey), "runs",
-			 json_size(survey->outlooks[RUNS]), "will_not_run",
-			 json_size(survey->outlooks[WILL_NOT_RUN]),
+			 declares_tagging(survey->program), "declarations",
+			 declarations_to_json(survey), "runs",
+			 json_size(survey->answers[RUNS]), "will_not_run",
+			 json_size(survey->answers[WILL_NOT_RUN]),
 			 "cannot_tell",
-			 json_size(survey->outlooks[CANNOT_TELL]));
+			 json_size(survey->answers[CANNOT_TELL]));
 }
 
 json_t *survey_to_json(const struct survey *survey, bool names)
 {
 	static const char *const verdicts[] = {
-		[NOTHING_ASKED] = "nothing asked",
-		[SAFE] = "safe",
-		[UNSAFE] = "unsafe",
-		[UNDECIDED] = "cannot tell",
-		[INCOMPLETE] = "incomplete",
+		[FLEET_NOTHING_ASKED] = "nothing asked",
+		[FLEET_SAFE] = "safe",
+		[FLEET_UNSAFE] = "unsafe",
+		[FLEET_CANNOT_TELL] = "cannot tell",
+		[FLEET_INCOMPLETE] = "incomplete",
 	};
 	const struct fleet *fleet = survey->fleet;
 	json_t *json = json_object();
 
-	json_put(json, "verdict", json_string(verdicts[survey->conclusion]));
-	put_allowance(json, survey, survey->demands->all);
+	json_put(json, "verdict", json_string(verdicts[survey->verdict]));
+	put_schemes(json, survey, *survey->schemes);
 	json_put(json, "hosts", json_size(survey->fleet->nr_hosts));
 	json_put(json, "complete", json_boolean(!survey->fleet->nr_failures));
-	json_put(json, "needs", needs_to_json(&survey->demands->needs));
+	json_put(json, "needs",
+		 needs_to_json(&survey->asked.declarations->needs));
 	json_put(json, "summary", summarise_survey(survey));
-	json_put(json, "would_fit",
-		 alternatives_to_json(survey->offers, survey->nr_offers));
+	json_put(json, "would_fit", alternatives_to_json(&survey->advice));
 	json_put(json, "times", ages_to_json(&survey->ages));
 	if (fleet->nr_expected)
 		json_put(json, "expected",

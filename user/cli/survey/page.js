@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+// Lays out the survey, whose sentences come from wording.c and summary.c.
 // Everything from a report is added as a text node, never as markup.
 "use strict";
 
@@ -14,7 +15,7 @@ const grouped = n => n.toLocaleString("en");
 /** @type {(n: number, noun: string) => string} */
 const counted = (n, noun) => `${grouped(n)} ${noun}${n === 1 ? "" : "s"}`;
 
-const survey = JSON.parse(byId("survey").textContent);
+const survey = JSON.parse(byId("survey").textContent), wording = survey.wording;
 
 /** @type {(tag: string, className: string, ...children: Cell[]) => HTMLElement} */
 function element(tag, className, ...children) {
@@ -42,29 +43,15 @@ function bar(hosts, most, limits) {
 	return element("span", limits ? "bar limit" : "bar", grouped(hosts), fill);
 }
 
-/** @type {(facts: Record<string, any>) => string} */
-function featuresOf(facts) {
-	const suffixes = new Map([["available", ""], ["active", ""], ["disabled", ":off"], ["unknown", "?"]]);
-
-	return Object.entries(facts).filter(([name, state]) => name !== "arch" && suffixes.has(state))
-		.map(([name, state]) => name + suffixes.get(state)).join(" ");
-}
-
 function showVerdict() {
 	/** @type {(className: string, text: string) => void} */
 	const remark = (className, text) => byId("remarks").append(element("p", className, text));
 	byId("verdict").textContent = survey.summary[0];
 	byId("verdict").className = ["safe", "nothing asked"].includes(survey.verdict) ? "" : "bad";
-	for (const sentence of survey.summary.slice(1))
+	for (const sentence of [...survey.summary.slice(1), ...wording.remarks])
 		remark("", sentence);
-	for (const [scheme, options] of survey.offers)
-		remark("", `${scheme} would fit with ${options}`);
 	if (!survey.complete)
 		remark("aside", "What is missing comes first among the hosts below.");
-	for (const [fact, group] of Object.entries(survey.disagreements))
-		remark("", `The module and experiment disagree about ${fact} on ${counted(group.hosts, "host")}.`);
-	if (survey.shared_names.hosts)
-		remark("", `Several reports share a name (${counted(survey.shared_names.hosts, "name")}); each is counted.`);
 }
 
 function showCharts() {
@@ -76,21 +63,17 @@ function showCharts() {
 		[bits < 0 ? "no scheme" : bits, bar(hosts, Math.max(...byBits.values()), bits < survey.needs.tag_bits)]));
 	fillTable("features", ["Feature", "Have it", "Unknown", "Use it"], Object.entries(survey.features).map(([name, of]) =>
 		[name, bar(of.have.hosts, survey.hosts), grouped(of.unknown.hosts), survey.usage_known ? grouped(of.use.hosts) : "?"]));
-	byId("usage").textContent = `Use is known for ${counted(survey.usage_known, "host")}.`;
+	byId("usage").textContent = wording.usage;
 }
 
 function showClasses() {
-	fillTable("limits", ["Without", "Most tag bits", "Scheme for your needs", "Classes", "Because"], survey.limits.map((step, i) => [
-		(i ? "another " : "") + counted(step.hosts, "host"), step.max_tag_bits, step.scheme ?? (survey.offers.length ? "" : "none"), step.classes.join(", "),
-		[...new Set(step.classes.map(n => survey.classes[n - 1].limit).map(why => `${why.scheme} ${why.reason}`))].join("; ")]));
+	fillTable("limits", ["Gain", "Because"], wording.steps.map(([gain, reasons]) => [gain, reasons.join("; ")]));
 	byId("limits").closest("section").hidden = !survey.limits.length;
 
 	fillTable("classes", ["Class", "Hosts", "Arch", "Page", "CPU", "Max", "Default", "Heap tags", "Tag bits", "Features",
 		...(survey.binary ? ["Binary"] : [])], survey.classes.map(each => [
-		each.class, bar(each.hosts, survey.classes[0].hosts, !each.scheme && !survey.offers.length),
-		...["arch", "page_size", "cpu_va_bits", "user_bits_max", "user_bits_default", "heap_tag_mask"]
-			.map(name => each.facts[name] ?? "?"),
-		each.max_tag_bits ?? "none", featuresOf(each.facts),
+		each.class, bar(each.hosts, survey.classes[0].hosts, !each.scheme && !survey.would_fit.length),
+		...wording.classes[each.class - 1],
 		...(each.binary ? [[each.binary.verdict, each.binary.reason].filter(Boolean).join(": ")] : [])]));
 	for (const each of survey.classes)
 		byId("class").add(new Option(`Class ${each.class}: ${each.facts.arch}, ${counted(each.hosts, "host")}`, each.class));
@@ -98,7 +81,7 @@ function showClasses() {
 
 /** @type {() => Row[]} */
 function hostRows() {
-	const features = survey.classes.map(each => featuresOf(each.facts));
+	const features = wording.classes.map(cells => cells.at(-1));
 	/** @type {(file: string, line: number | null) => string} */
 	const origin = (file, line) => line ? `${file}:${line}` : file;
 

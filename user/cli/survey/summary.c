@@ -2,9 +2,10 @@
 /* What a survey says first. The headline always agrees with the exit status. */
 #include <stdarg.h>
 
-#include "cli/needs.h"
+#include "cli/alternatives.h"
 #include "render.h"
-#include "report/printable.h"
+#include "wording.h"
+#include "common/printable.h"
 
 #define HOUR (60 * 60)
 #define DAY (24 * HOUR)
@@ -38,7 +39,7 @@ static void say_what_is_missing(json_t *sentences, const struct fleet *fleet)
 
 static void say_where_it_runs(json_t *sentences, const struct survey *survey)
 {
-	const size_t *hosts = survey->outlooks, all = survey->fleet->nr_hosts;
+	const size_t *hosts = survey->answers, all = survey->fleet->nr_hosts;
 	const char *path = survey->binary_path;
 
 	if (hosts[CANNOT_TELL])
@@ -49,28 +50,30 @@ static void say_where_it_runs(json_t *sentences, const struct survey *survey)
 		    hosts[WILL_NOT_RUN], COUNTED(all, "host"));
 	if (hosts[RUNS] == all)
 		say(sentences, "%s runs on %s %zu %s%s.", path,
-		    survey->conclusion == INCOMPLETE ? "those" : "all",
+		    survey->verdict == FLEET_INCOMPLETE ? "those" : "all",
 		    COUNTED(all, "host"),
-		    declares_tagging(survey->binary) ?
+		    declares_tagging(survey->program) ?
 			    "" :
 			    ", but its tagging is not declared");
 }
 
 static void say_which_scheme(json_t *sentences, const struct survey *survey,
-			     const struct demand *demand)
+			     size_t declaration)
 {
-	const char *scheme = ptrtag_kind_name(demand->all.scheme);
-	struct needs_text needs = needs_to_options(&demand->needs);
+	enum ptrtag_kind kind = survey->schemes[declaration].kind;
+	const char *scheme = ptrtag_kind_name(kind);
+	struct needs_text needs = needs_to_options(
+		&survey->asked.declarations[declaration].needs);
 	size_t hosts = survey->fleet->nr_hosts;
 
-	if (!demand->all.scheme && survey->conclusion == SAFE)
+	if (!kind && survey->verdict == FLEET_SAFE)
 		say(sentences,
 		    "For %s, it picks different schemes on different hosts.",
 		    needs.text);
-	else if (!demand->all.scheme)
+	else if (!kind)
 		say(sentences, "No scheme is safe on all %zu %s for %s.",
 		    COUNTED(hosts, "host"), needs.text);
-	else if (survey->conclusion == SAFE)
+	else if (survey->verdict == FLEET_SAFE)
 		say(sentences, "%s is safe on all %zu %s for %s.", scheme,
 		    COUNTED(hosts, "host"), needs.text);
 	else
@@ -80,21 +83,20 @@ static void say_which_scheme(json_t *sentences, const struct survey *survey,
 static void say_what_fits(json_t *sentences, const struct survey *survey)
 {
 	const struct fleet *fleet = survey->fleet;
-	const struct demand *hardest = survey->demands;
 
-	if (survey->nr_offers) {
-		if (!survey->binary)
+	if (asks_nothing(survey)) {
+		if (!survey->binary_path)
 			say(sentences,
 			    "%zu %s in %zu %s; no tag bits or values were asked of them.",
 			    COUNTED(fleet->nr_hosts, "host"), fleet->nr_classes,
 			    fleet->nr_classes == 1 ? "class" : "classes");
 		return;
 	}
-	for (size_t i = 0; i < survey->nr_demands; i++) {
-		say_which_scheme(sentences, survey, &survey->demands[i]);
-		if (!i && hardest->all.max_tag_bits >= 0)
+	for (size_t i = 0; i < survey->asked.nr_declarations; i++) {
+		say_which_scheme(sentences, survey, i);
+		if (!i && survey->schemes->max_tag_bits >= 0)
 			say(sentences, "Up to %d tag bits fit on all of them.",
-			    hardest->all.max_tag_bits);
+			    survey->schemes->max_tag_bits);
 	}
 }
 
@@ -106,10 +108,11 @@ static void say_caveat(json_t *sentences, const struct survey *survey)
 		const struct ptrtag_facts *host =
 			&survey->fleet->classes[i]->facts;
 
-		for (size_t k = 0; !caveat && k < survey->nr_demands; k++)
-			caveat = window_caveat(host, &survey->demands[k].needs);
-		for (size_t k = 0; !caveat && k < survey->nr_offers; k++)
-			caveat = window_caveat(host, &survey->offers[k].needs);
+		for (size_t k = 0; !caveat && k < survey->asked.nr_declarations;
+		     k++)
+			caveat = find_caveat(
+				&survey->asked.declarations[k].needs,
+				&survey->advice, host);
 	}
 	if (caveat)
 		say(sentences, "%s", caveat);
@@ -152,16 +155,16 @@ json_t *summarise_survey(const struct survey *survey)
 {
 	const struct fleet *fleet = survey->fleet;
 	/* Then the binary is not what stands in the way. */
-	bool scheme_first = survey->conclusion == UNSAFE &&
-			    !survey->outlooks[WILL_NOT_RUN];
+	bool scheme_first = survey->verdict == FLEET_UNSAFE &&
+			    !survey->answers[WILL_NOT_RUN];
 	json_t *sentences = json_array();
 
-	if (survey->conclusion == INCOMPLETE)
+	if (survey->verdict == FLEET_INCOMPLETE)
 		say_what_is_missing(sentences, fleet);
-	if (survey->binary && !scheme_first)
+	if (survey->binary_path && !scheme_first)
 		say_where_it_runs(sentences, survey);
 	say_what_fits(sentences, survey);
-	if (survey->binary && scheme_first)
+	if (survey->binary_path && scheme_first)
 		say_where_it_runs(sentences, survey);
 	say_caveat(sentences, survey);
 	if (fleet->nr_expected && !fleet->nr_missing)

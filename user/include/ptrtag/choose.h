@@ -10,8 +10,6 @@
 #include "facts.h"
 #include "scheme.h"
 
-#define PTRTAG_MAX_ALIGN ((size_t)1 << 30)
-
 /* Why one scheme is safe, or is not. */
 struct ptrtag_verdict {
 	uint64_t may_be_set; /* the bits that a pointer may have set */
@@ -19,8 +17,6 @@ struct ptrtag_verdict {
 	const char *obstacle; /* the fact or need in the way; NULL if safe */
 	char reason[168]; /* one sentence, without the scheme's name */
 };
-
-#define PTRTAG_KNOWN_KINDS_ ((2U << PTRTAG_LAST_KIND) - 2)
 
 struct ptrtag_abi_ {
 	uint16_t needs_size;
@@ -32,7 +28,7 @@ PTRTAG_HELPER_ struct ptrtag_abi_ ptrtag_this_abi_(void)
 {
 	struct ptrtag_abi_ abi = { sizeof(struct ptrtag_needs),
 				   sizeof(struct ptrtag_facts),
-				   PTRTAG_KNOWN_KINDS_ };
+				   PTRTAG_ALL_KINDS };
 
 	return abi;
 }
@@ -83,6 +79,17 @@ PTRTAG_INLINE int ptrtag_choose(const struct ptrtag_facts *facts,
 				struct ptrtag_scheme *s)
 {
 	return ptrtag_choose_(facts, needs, s, ptrtag_this_abi_());
+}
+
+/* The same among @kinds alone: a mask of PTRTAG_KIND_BIT(), or PTRTAG_ALL_KINDS. */
+PTRTAG_INLINE int ptrtag_choose_among(const struct ptrtag_facts *facts,
+				      const struct ptrtag_needs *needs,
+				      uint32_t kinds, struct ptrtag_scheme *s)
+{
+	struct ptrtag_abi_ abi = ptrtag_this_abi_();
+
+	abi.kinds &= kinds;
+	return ptrtag_choose_(facts, needs, s, abi);
 }
 
 /* Returns 0 if @kind is safe and -ERANGE if not; @verdict says why. */

@@ -1,5 +1,17 @@
 /* SPDX-License-Identifier: MIT */
-/* Where each scheme puts each field. This is a part of scheme.h. */
+/*
+ * Where each scheme puts each field. This is a part of scheme.h.
+ *
+ * The pictures show a 64-bit word, with bit 63 on the left, for n tag bits and
+ * pointers aligned to 2^g bytes. A p is a bit of the pointer, t of the tag, i
+ * of an integer and d of a double. Unless a picture says otherwise, the word 0
+ * is NULL with tag 0, and integers, if they are needed, are:
+ *
+ *	iiiiiiii iiiiiiii ... iiiiiiii iiiiiii1
+ *
+ * Each ptrtag_place_*_() gets a scheme that has its tag's width, and those
+ * integers, filled in.
+ */
 #include "scheme.h"
 
 #ifndef PTRTAG_LAYOUT_H
@@ -11,10 +23,18 @@
 #define PTRTAG_NAN_PTR_BITS_ 50U
 #define PTRTAG_NAN_INT_BITS_ 49U
 
+/* The g of the pictures. */
 PTRTAG_HELPER_ unsigned int
 ptrtag_align_shift_(const struct ptrtag_needs *needs)
 {
 	return needs->align ? (unsigned int)__builtin_ctzll(needs->align) : 0;
+}
+
+/* How many low bits the mark of an integer takes from a pointer's word. */
+PTRTAG_HELPER_ unsigned int
+ptrtag_int_mark_bits_(const struct ptrtag_needs *needs)
+{
+	return needs->int_bits ? 1 : 0;
 }
 
 /* An integer is i << @shift | @mark, and a pointer has @ptr_test clear. */
@@ -30,13 +50,125 @@ PTRTAG_HELPER_ void ptrtag_place_ints_(struct ptrtag_scheme *s,
 	s->ptr_test = ptr_test;
 }
 
+/*
+ * low-bits, for n = 2. The tag takes bits that alignment leaves clear.
+ *
+ *	pppppppp ... pppppptt
+ *	pppppppp ... ppppptt0	beside integers
+ *	pppppppp ... ppppp0tt	beside integers, for a scanner
+ *	iiiiiiii ... iiiii100	and its integers
+ */
+PTRTAG_HELPER_ void ptrtag_place_low_bits_(struct ptrtag_scheme *s,
+					   const struct ptrtag_needs *needs)
+{
+	unsigned int ints = ptrtag_int_mark_bits_(needs);
+
+	s->kept = ptrtag_low_mask_(s->word_bits) &
+		  ~ptrtag_low_mask_(s->tag_bits + ints);
+	/* A scanner needs the word to point into the first 2^n bytes. */
+	if (ints && needs->scanner_safe)
+		ptrtag_place_ints_(s, s->tag_bits + 1U, s->tag_mask + 1,
+				   s->tag_mask + 1);
+	else
+		s->tag_shift = (uint8_t)ints;
+}
+
+/*
+ * low-byte. The pointer moves up, and loses its top byte.
+ *
+ *	pppppppp ... pppppppp tttttttt
+ *	pppppppp ... pppppppp ttttttt0	beside integers
+ */
+PTRTAG_HELPER_ void ptrtag_place_low_byte_(struct ptrtag_scheme *s,
+					   const struct ptrtag_needs *needs)
+{
+	s->ptr_shift = 8;
+	s->kept = ptrtag_low_mask_(s->word_bits) >> 8;
+	s->tag_shift = (uint8_t)ptrtag_int_mark_bits_(needs);
+	s->tag_mask = 0xffU >> s->tag_shift;
+}
+
+/*
+ * high-byte. The pointer stays where it is.
+ *
+ *	tttttttt pppppppp ... pppppppp
+ *	tttttttt pppppppp ... ppppppp0	beside integers
+ */
+PTRTAG_HELPER_ void ptrtag_place_high_byte_(struct ptrtag_scheme *s,
+					    const struct ptrtag_needs *needs)
+{
+	(void)needs;
+	s->kept = ptrtag_low_mask_(s->word_bits) >> 8 & ~s->ptr_test;
+	s->tag_shift = (uint8_t)(s->word_bits - 8);
+	s->tag_mask = 0xff;
+}
+
+/*
+ * high-bits, for n = 11. The pointer moves down by g, dropping its clear bits.
+ *
+ *	tttttttt tttppppp ... pppppppp
+ *	tttttttt tttppppp ... ppppppp0	beside integers, by g - 1
+ */
+PTRTAG_HELPER_ void ptrtag_place_high_bits_(struct ptrtag_scheme *s,
+					    const struct ptrtag_needs *needs)
+{
+	unsigned int n = s->tag_bits, g = ptrtag_align_shift_(needs);
+	unsigned int ints = ptrtag_int_mark_bits_(needs);
+
+	s->ptr_shift = (int8_t)((int)ints - (int)g);
+	s->kept = ptrtag_low_mask_(s->word_bits) &
+		  ptrtag_low_mask_(s->word_bits - n - ints) << g;
+	s->tag_shift = (uint8_t)(n ? s->word_bits - n : 0);
+}
+
+/* The pointer stays where it is, and has a hole for the tag at @shift. */
+PTRTAG_HELPER_ void ptrtag_place_hole_(struct ptrtag_scheme *s,
+				       unsigned int shift)
+{
+	s->tag_shift = (uint8_t)shift;
+	s->kept = ~(s->tag_mask << shift | s->ptr_test);
+}
+
+/*
+ * mid-bits, for n = 5. The top byte is kept, for an allocator's tag.
+ *
+ *	pppppppp tttttppp pppppppp ... pppppppp
+ */
+PTRTAG_HELPER_ void ptrtag_place_mid_bits_(struct ptrtag_scheme *s,
+					   const struct ptrtag_needs *needs)
+{
+	(void)needs;
+	ptrtag_place_hole_(s, 56U - s->tag_bits);
+}
+
+/*
+ * hw-tag, for n = 6. These are the bits that LAM ignores.
+ *
+ *	pttttttp pppppppp ... pppppppp
+ */
+PTRTAG_HELPER_ void ptrtag_place_hw_tag_(struct ptrtag_scheme *s,
+					 const struct ptrtag_needs *needs)
+{
+	(void)needs;
+	ptrtag_place_hole_(s, PTRTAG_HW_TAG_SHIFT_);
+}
+
+/*
+ * nan-box, for n = 2. A double is itself, so the word 0 is +0.0. All else is in
+ * the payload of a negative quiet NaN.
+ *
+ *	dddddddd dddddddd dddddddd ... dddddddd	up to 0xfff8 << 48
+ *	11111111 1111101i iiiiiiii ... iiiiiiii	with its sign bit inverted
+ *	11111111 111111tt pppppppp ... pppppppp
+ */
 PTRTAG_HELPER_ void ptrtag_place_nan_box_(struct ptrtag_scheme *s,
-					  unsigned int align_shift)
+					  const struct ptrtag_needs *needs)
 {
 	unsigned int room = PTRTAG_NAN_PTR_BITS_ - s->tag_bits;
+	unsigned int g = ptrtag_align_shift_(needs);
 	/* Shift out alignment only as far as 48-bit addresses need it. */
 	unsigned int lacking = room < 48 ? 48 - room : 0;
-	unsigned int drop = lacking < align_shift ? lacking : align_shift;
+	unsigned int drop = lacking < g ? lacking : g;
 
 	s->ptr_shift = (int8_t)(0 - (int)drop);
 	s->kept = ptrtag_low_mask_(room) << drop;
@@ -51,20 +183,28 @@ PTRTAG_HELPER_ void ptrtag_place_nan_box_(struct ptrtag_scheme *s,
 	s->int_shift = 0;
 }
 
-/* Pointers (t is the tag), integers and doubles share three low bits. */
+/*
+ * self-tag. The three low bits tell the types apart, and double.h says how a
+ * double comes to end in its own three.
+ *
+ *			n up to 1	n = 2		for a scanner
+ *	pointer		... ppppp0t0	... ppppptt0	... ppppp0tt
+ *	integer		... iiiiiii1	... iiiiii11	... iiiii100
+ *	double		... ddddd100	... ddddd001	... ddddd101
+ */
 PTRTAG_HELPER_ void ptrtag_place_self_tag_(struct ptrtag_scheme *s,
-					   bool scanner_safe)
+					   const struct ptrtag_needs *needs)
 {
 	s->kept = ~UINT64_C(7);
-	s->tag_shift = scanner_safe ? 0 : 1;
-	if (scanner_safe) { /* 0tt, 100, 101 */
+	s->tag_shift = needs->scanner_safe ? 0 : 1;
+	if (needs->scanner_safe) {
 		ptrtag_place_ints_(s, 3, 4, 4);
 		s->int_test = 7;
 		s->double_mark = 5;
-	} else if (s->tag_bits == 2) { /* tt0, x11, 001 */
+	} else if (s->tag_bits == 2) {
 		ptrtag_place_ints_(s, 2, 3, 1);
 		s->double_mark = 1;
-	} else { /* 0t0, xx1, 100 */
+	} else {
 		ptrtag_place_ints_(s, 1, 1, 5);
 		s->double_mark = 4;
 	}
@@ -75,7 +215,7 @@ PTRTAG_HELPER_ struct ptrtag_scheme ptrtag_no_scheme_(void)
 {
 	struct ptrtag_scheme s = PTRTAG_ZERO_;
 
-	/* Not the low byte, where the scans take every mark to be zero. */
+	/* Beyond the low byte too, or the scans would take the mark to be zero. */
 	s.ptr_test = 0x101;
 	s.ptr_mark = 2;
 	s.int_mark = 1;
@@ -92,65 +232,32 @@ PTRTAG_HELPER_ uint64_t ptrtag_layout_id_(const struct ptrtag_scheme *s)
 	       s->hardware_untag;
 }
 
-/* The tag must fit: see ptrtag_tag_room_(). */
+/* clang-format off */
+#define PTRTAG_PLACE_(kind, number, id, ...)                                   \
+	case kind:                                                             \
+		ptrtag_place_##id##_(&s, needs);                               \
+		break;
+/* clang-format on */
+
+/* The layout of @kind, which must have room for the tag: see ptrtag_misfit_(). */
 PTRTAG_HELPER_ struct ptrtag_scheme
 ptrtag_geometry_(enum ptrtag_kind kind, const struct ptrtag_needs *needs,
 		 unsigned int word_bits)
 {
 	struct ptrtag_scheme s = PTRTAG_ZERO_;
-	uint64_t word = ptrtag_low_mask_(word_bits);
-	unsigned int n = needs->tag_bits, g = ptrtag_align_shift_(needs);
-	unsigned int ints = needs->int_bits ? 1 : 0;
 
 	s.kind = (uint8_t)kind;
 	s.word_bits = (uint8_t)word_bits;
-	s.tag_bits = (uint8_t)n;
-	s.tag_mask = ptrtag_low_mask_(n);
+	s.tag_bits = (uint8_t)needs->tag_bits;
+	s.tag_mask = ptrtag_low_mask_(needs->tag_bits);
 	s.hardware_untag = needs->hardware_untag ? 1 : 0;
 	s.offsets = needs->pool_bits ? 1 : 0;
-	s.int_mark = 1; /* with no bit to test, nothing matches */
-	if (ints)
+	s.int_mark = 1; /* outside int_test, so that no word is an integer */
+	if (needs->int_bits)
 		ptrtag_place_ints_(&s, 1, 1, 1);
 
 	switch (kind) {
-	case PTRTAG_LOW_BITS:
-		s.kept = word & ~ptrtag_low_mask_(n + ints);
-		/* A scanner needs the word to point into the first 2^n bytes. */
-		if (ints && needs->scanner_safe)
-			ptrtag_place_ints_(&s, n + 1, s.tag_mask + 1,
-					   s.tag_mask + 1);
-		else
-			s.tag_shift = (uint8_t)ints;
-		break;
-	case PTRTAG_LOW_BYTE:
-		s.ptr_shift = 8;
-		s.kept = word >> 8;
-		s.tag_shift = (uint8_t)ints;
-		s.tag_mask = 0xffU >> ints;
-		break;
-	case PTRTAG_HIGH_BYTE:
-		s.kept = word >> 8 & ~s.ptr_test;
-		s.tag_shift = (uint8_t)(word_bits - 8);
-		s.tag_mask = 0xff;
-		break;
-	case PTRTAG_HIGH_BITS:
-		s.ptr_shift = (int8_t)((int)ints - (int)g);
-		s.kept = word & ptrtag_low_mask_(word_bits - n - ints) << g;
-		s.tag_shift = (uint8_t)(n ? word_bits - n : 0);
-		break;
-	case PTRTAG_MID_BITS:
-	case PTRTAG_HW_TAG:
-		s.tag_shift = (uint8_t)(kind == PTRTAG_HW_TAG ?
-						PTRTAG_HW_TAG_SHIFT_ :
-						56 - n);
-		s.kept = ~(s.tag_mask << s.tag_shift | s.ptr_test);
-		break;
-	case PTRTAG_NAN_BOX:
-		ptrtag_place_nan_box_(&s, g);
-		break;
-	case PTRTAG_SELF_TAG:
-		ptrtag_place_self_tag_(&s, needs->scanner_safe);
-		break;
+		PTRTAG_EACH_SCHEME_(PTRTAG_PLACE_, 0)
 	case PTRTAG_NO_SCHEME:
 		break;
 	}
@@ -158,63 +265,67 @@ ptrtag_geometry_(enum ptrtag_kind kind, const struct ptrtag_needs *needs,
 	return s;
 }
 
-/* The widest tag that the layout has a place for. */
-PTRTAG_HELPER_ unsigned int ptrtag_tag_room_(enum ptrtag_kind kind,
-					     const struct ptrtag_needs *needs,
-					     unsigned int word_bits)
+enum ptrtag_ignoring_ {
+	PTRTAG_IGNORED_NEVER_,
+	PTRTAG_IGNORED_MAYBE_,
+	PTRTAG_IGNORED_ONLY_, /* there is no other reason to use the scheme */
+};
+
+/* A row of the table of schemes. */
+struct ptrtag_traits_ {
+	unsigned int narrowest_word, most_tag_bits;
+	enum ptrtag_doubles doubles;
+	enum ptrtag_ignoring_ ignoring;
+	bool points_into_object;
+};
+
+/* clang-format off */
+#define PTRTAG_TRAITS_(kind, number, id, name, narrowest, most, held, ignored, \
+		       inside, ...)                                            \
+	case kind:                                                             \
+		traits.narrowest_word = narrowest;                             \
+		traits.most_tag_bits = most;                                   \
+		traits.doubles = PTRTAG_DOUBLES_##held;                        \
+		traits.ignoring = PTRTAG_IGNORED_##ignored##_;                 \
+		traits.points_into_object = inside;                            \
+		break;
+/* clang-format on */
+
+/* All zero for what is not a kind. */
+PTRTAG_HELPER_ struct ptrtag_traits_
+ptrtag_traits_of_(enum ptrtag_kind kind, const struct ptrtag_needs *needs,
+		  unsigned int word)
 {
-	unsigned int ints = needs->int_bits ? 1 : 0;
+	unsigned int ints = ptrtag_int_mark_bits_(needs);
+	struct ptrtag_traits_ traits = PTRTAG_ZERO_;
 
 	switch (kind) {
-	case PTRTAG_LOW_BITS:
-	case PTRTAG_HIGH_BITS:
-		return word_bits - 1 - ints;
-	case PTRTAG_LOW_BYTE:
-		return 8 - ints;
-	case PTRTAG_HIGH_BYTE:
-		return 8;
-	case PTRTAG_MID_BITS:
-		return 55;
-	case PTRTAG_HW_TAG:
-		return 6;
-	case PTRTAG_NAN_BOX:
-		return PTRTAG_NAN_PTR_BITS_ - 1;
-	case PTRTAG_SELF_TAG:
-		return 2;
+		PTRTAG_EACH_SCHEME_(PTRTAG_TRAITS_, 0)
 	case PTRTAG_NO_SCHEME:
 		break;
 	}
-	return 0;
-}
-
-PTRTAG_HELPER_ enum ptrtag_doubles ptrtag_doubles_held_(enum ptrtag_kind kind)
-{
-	if (kind == PTRTAG_NAN_BOX)
-		return PTRTAG_DOUBLES_ALL;
-	return kind == PTRTAG_SELF_TAG ? PTRTAG_DOUBLES_MOST :
-					 PTRTAG_DOUBLES_NONE;
+	return traits;
 }
 
 PTRTAG_HELPER_ enum ptrtag_misfit
 ptrtag_misfit_(enum ptrtag_kind kind, const struct ptrtag_needs *needs,
 	       unsigned int word_bits)
 {
-	bool ignorable = kind == PTRTAG_HIGH_BYTE || kind == PTRTAG_HW_TAG;
-	bool interior = kind == PTRTAG_LOW_BITS || kind == PTRTAG_SELF_TAG;
-	enum ptrtag_kind last = word_bits == 64 ? PTRTAG_LAST_KIND :
-						  PTRTAG_HIGH_BITS;
+	struct ptrtag_traits_ traits =
+		ptrtag_traits_of_(kind, needs, word_bits);
 
-	if (kind == PTRTAG_NO_SCHEME || kind > last)
+	if (!traits.narrowest_word || word_bits < traits.narrowest_word)
 		return PTRTAG_MISFIT_WORD;
 	if (needs->pool_bits && (needs->hardware_untag || needs->scanner_safe))
 		return PTRTAG_MISFIT_OFFSET;
-	if (needs->doubles > ptrtag_doubles_held_(kind))
+	if (needs->doubles > traits.doubles)
 		return PTRTAG_MISFIT_DOUBLES;
-	if (needs->hardware_untag ? !ignorable : kind == PTRTAG_HW_TAG)
+	if (traits.ignoring == (needs->hardware_untag ? PTRTAG_IGNORED_NEVER_ :
+							PTRTAG_IGNORED_ONLY_))
 		return PTRTAG_MISFIT_HARDWARE_UNTAG;
-	if (needs->scanner_safe && !interior)
+	if (needs->scanner_safe && !traits.points_into_object)
 		return PTRTAG_MISFIT_SCANNER;
-	if (needs->tag_bits > ptrtag_tag_room_(kind, needs, word_bits))
+	if (needs->tag_bits > traits.most_tag_bits)
 		return PTRTAG_MISFIT_TAG_BITS;
 	if (needs->int_bits > ptrtag_geometry_(kind, needs, word_bits).int_bits)
 		return PTRTAG_MISFIT_INT_BITS;

@@ -16,11 +16,15 @@
 #define PTRTAG_NOTE_OWNER_ "ptrtag"
 #define PTRTAG_NOTE_FORMAT_ 1 /* the note's type */
 
+/* clang-format off */
+#define PTRTAG_NOTE_WORD_(member, ...) uint32_t member;
+
 /* struct ptrtag_needs, the same on every ABI. */
 struct ptrtag_note_needs_ {
-	uint32_t tag_bits, align, addresses, int_bits, doubles, untagged_heap,
-		hardware_untag, scanner_safe, pool_bits, reserved;
+	PTRTAG_EACH_NEED_(PTRTAG_NOTE_WORD_)
+	uint32_t reserved;
 };
+/* clang-format on */
 
 struct ptrtag_declaration_ {
 	uint32_t kinds; /* bit k is set if the program can decode kind k */
@@ -53,7 +57,7 @@ struct ptrtag_note_ {
 	PTRTAG_UNPADDED_ static const struct ptrtag_note_ name##_note_ = {     \
 		sizeof(PTRTAG_NOTE_OWNER_), sizeof(struct ptrtag_declaration_),\
 		PTRTAG_NOTE_FORMAT_, PTRTAG_NOTE_OWNER_,                       \
-		{ PTRTAG_KNOWN_KINDS_, kind, { __VA_ARGS__ } }                 \
+		{ PTRTAG_ALL_KINDS, kind, { __VA_ARGS__ } }                 \
 	};                                                                     \
 	__attribute__((unused))                                                \
 	static const struct ptrtag_needs name = { __VA_ARGS__ };               \

@@ -43,7 +43,7 @@ struct ptrtag_pool {
 	struct ptrtag_space space;
 	uintptr_t next, end; /* fresh memory */
 	uintptr_t granule_mask;
-	struct ptrtag_watch_ *watch; /* under a debugger, which sees every call */
+	struct ptrtag_debug_ *debug; /* under a debugger, which sees every call */
 	struct ptrtag_range_ *range;
 	struct ptrtag_pool *sibling;
 	void *free[PTRTAG_POOL_LISTS_]; /* by size; linked through the objects */
@@ -150,7 +150,7 @@ PTRTAG_INLINE void *ptrtag_pool_alloc(struct ptrtag_pool *pool, size_t size)
 PTRTAG_HELPER_ void ptrtag_release_(struct ptrtag_pool *pool, void *p,
 				    size_t size)
 {
-	if (size > PTRTAG_POOL_SMALL_ || PTRTAG_RARELY_(pool->watch))
+	if (size > PTRTAG_POOL_SMALL_ || PTRTAG_RARELY_(pool->debug))
 		ptrtag_pool_free_(pool, p, size);
 	else
 		ptrtag_push_(&pool->free[ptrtag_small_list_(size)], p);

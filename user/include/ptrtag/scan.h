@@ -12,7 +12,7 @@
 #ifndef PTRTAG_SCAN_H
 #define PTRTAG_SCAN_H
 
-#include "scan-split.h"
+#include "scan-calls.h"
 
 /* "avx512", "avx2", "neon" or "portable". */
 PTRTAG_API const char *ptrtag_scan_path(void);
@@ -182,23 +182,19 @@ PTRTAG_INLINE size_t ptrtag_compress_array(struct ptrtag_space space,
 					   void *const *pointers, size_t n,
 					   ptrtag_ref *out)
 {
-	size_t bulk = ptrtag_bulk_(n);
-	size_t done =
-		bulk ? ptrtag_compress_array_(space, pointers, bulk, out) : 0;
-
-	return done + ptrtag_compress_each_(space, pointers + done, n - done,
-					    out + done);
+	if (ptrtag_is_long_(n))
+		return ptrtag_compress_array_(space, pointers, n, out);
+	return ptrtag_compress_each_(space, pointers, n, out);
 }
 
 PTRTAG_INLINE void ptrtag_decompress_array(struct ptrtag_space space,
 					   const ptrtag_ref *refs, size_t n,
 					   void **out)
 {
-	size_t bulk = ptrtag_bulk_(n);
-
-	if (bulk)
-		ptrtag_decompress_array_(space, refs, bulk, out);
-	ptrtag_decompress_each_(space, refs + bulk, n - bulk, out + bulk);
+	if (ptrtag_is_long_(n))
+		ptrtag_decompress_array_(space, refs, n, out);
+	else
+		ptrtag_decompress_each_(space, refs, n, out);
 }
 
 #endif

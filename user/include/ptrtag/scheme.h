@@ -1,20 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Needs, and the layout that each scheme gives them.
- *
- * With n tag bits and pointers aligned to 2^g bytes, in a 64-bit word:
- *
- *	low-bits	p | tag
- *	low-byte	p << 8 | tag
- *	high-byte	p | tag << 56
- *	high-bits	p >> g | tag << (64 - n)
- *	mid-bits	p | tag << (56 - n)
- *	hw-tag		p | tag << 57
- *	nan-box		0xfffc << 48 | tag << (50 - n) | p >> (0 to g)
- *	self-tag	p | tag << 1
- *
- * Integers take bit 0 in the first six. The all-zero word is NULL with tag 0,
- * but in nan-box it is the double +0.0.
+ * A scheme is a way to keep a pointer and a tag in one word. Its kind names the
+ * way, and its layout gives the exact bits for some needs: layout.h draws them.
  *
  * A layout depends on the needs alone, never on the platform. This file is
  * compiled into programs, so a released layout never changes.
@@ -22,48 +9,44 @@
 #ifndef PTRTAG_SCHEME_H
 #define PTRTAG_SCHEME_H
 
-#include "base.h"
+#include "needs.h"
 
-enum ptrtag_addresses {
-	PTRTAG_ADDRESSES_ANY,
-	/* The program maps nothing above the default window. */
-	PTRTAG_ADDRESSES_DEFAULT,
-};
+/*
+ * A row for each kind, in the order of preference:
+ *
+ *	kind, number, identifier, name, narrowest word, most tag bits,
+ *	doubles held, whether hardware can ignore the tag (NEVER, MAYBE or ONLY),
+ *	whether the word points into the object
+ *
+ * Programs and ELF notes hold the number, so it never changes, and a new kind
+ * takes the next one wherever its row stands. In "most tag bits", @word is the
+ * word's width, and @ints is 1 if bit 0 marks integers.
+ */
+/* clang-format off */
+#define PTRTAG_EACH_SCHEME_(row, ...)                                                                          \
+	row(PTRTAG_LOW_BITS,  1, low_bits,  "low-bits",  32, word - 1 - ints, NONE, NEVER, true,  __VA_ARGS__) \
+	row(PTRTAG_LOW_BYTE,  2, low_byte,  "low-byte",  32, 8 - ints,        NONE, NEVER, false, __VA_ARGS__) \
+	row(PTRTAG_HIGH_BYTE, 3, high_byte, "high-byte", 32, 8,               NONE, MAYBE, false, __VA_ARGS__) \
+	row(PTRTAG_HIGH_BITS, 4, high_bits, "high-bits", 32, word - 1 - ints, NONE, NEVER, false, __VA_ARGS__) \
+	row(PTRTAG_MID_BITS,  5, mid_bits,  "mid-bits",  64, 55,              NONE, NEVER, false, __VA_ARGS__) \
+	row(PTRTAG_HW_TAG,    6, hw_tag,    "hw-tag",    64, 6,               NONE, ONLY,  false, __VA_ARGS__) \
+	row(PTRTAG_NAN_BOX,   7, nan_box,   "nan-box",   64, 49,              ALL,  NEVER, false, __VA_ARGS__) \
+	row(PTRTAG_SELF_TAG,  8, self_tag,  "self-tag",  64, 2,               MOST, NEVER, true,  __VA_ARGS__)
 
-enum ptrtag_doubles {
-	PTRTAG_DOUBLES_NONE,
-	PTRTAG_DOUBLES_MOST, /* the caller boxes the rest */
-	PTRTAG_DOUBLES_ALL,
-};
+#define PTRTAG_ENUMERATOR_(kind, number, ...) kind = number,
+#define PTRTAG_PLUS_ONE_(...) + 1
 
-/* Zero asks for nothing and promises nothing. */
-struct ptrtag_needs {
-	unsigned int tag_bits; /* all 2^n tags are for pointers */
-	size_t align; /* of every pointer: a power of two, or 0 for 1 */
-	enum ptrtag_addresses addresses;
-	unsigned int int_bits; /* signed integers this wide fit in the word */
-	enum ptrtag_doubles doubles;
-	unsigned int untagged_heap; /* never runs with a tagging allocator */
-	unsigned int hardware_untag; /* loads go through the word unmasked */
-	unsigned int scanner_safe; /* conservative scanners can follow it */
-	unsigned int pool_bits; /* words hold offsets into a pool of 2^n bytes */
-	unsigned int reserved;
-};
-
-/* In the order of preference. */
 enum ptrtag_kind {
 	PTRTAG_NO_SCHEME,
-	PTRTAG_LOW_BITS,
-	PTRTAG_LOW_BYTE,
-	PTRTAG_HIGH_BYTE,
-	PTRTAG_HIGH_BITS,
-	PTRTAG_MID_BITS,
-	PTRTAG_HW_TAG,
-	PTRTAG_NAN_BOX,
-	PTRTAG_SELF_TAG,
+	PTRTAG_EACH_SCHEME_(PTRTAG_ENUMERATOR_, 0)
+	/* The highest number, which says nothing of preference. */
+	PTRTAG_LAST_KIND = 0 PTRTAG_EACH_SCHEME_(PTRTAG_PLUS_ONE_, 0)
 };
+/* clang-format on */
 
-#define PTRTAG_LAST_KIND PTRTAG_SELF_TAG
+/* A set of kinds is a mask of these bits. */
+#define PTRTAG_KIND_BIT(kind) (1U << (kind))
+#define PTRTAG_ALL_KINDS ((2U << PTRTAG_LAST_KIND) - 2)
 
 /*
  * A layout. Read it freely, but get one only from ptrtag_select(),

@@ -38,15 +38,17 @@
  */
 #define PTRTAG_SPECIALISE(needs, type, name, parameters, arguments)            \
 	PTRTAG_BODY type name##_body_ parameters;                              \
-	PTRTAG_EACH_(PTRTAG_COPY_, needs, type, name, parameters, arguments)   \
+	PTRTAG_EACH_SCHEME_(PTRTAG_FOR_ROW_, PTRTAG_COPY_, needs, type, name,  \
+			    parameters, arguments)                             \
 	PTRTAG_COPY_HEAD_ type name##_general parameters                       \
 	{                                                                      \
 		return name##_body_ arguments;                                 \
 	}                                                                      \
 	__extension__ PTRTAG_BODY type name parameters                         \
 	{                                                                      \
-		return PTRTAG_EACH_(PTRTAG_BRANCH_, needs, type, name,         \
-				    parameters, arguments)                     \
+		return PTRTAG_EACH_SCHEME_(PTRTAG_FOR_ROW_, PTRTAG_BRANCH_,    \
+					   needs, type, name, parameters,      \
+					   arguments)                          \
 			name##_general arguments;                              \
 	}                                                                      \
 	PTRTAG_BODY type name##_body_ parameters
@@ -54,15 +56,9 @@
 /* The extension is returning a call from a void function. */
 #define PTRTAG_COPY_HEAD_ __extension__ static __attribute__((noinline))
 
-#define PTRTAG_EACH_(each, ...)                                                \
-	each(PTRTAG_LOW_BITS, _low_bits, __VA_ARGS__)                          \
-	each(PTRTAG_LOW_BYTE, _low_byte, __VA_ARGS__)                          \
-	each(PTRTAG_HIGH_BYTE, _high_byte, __VA_ARGS__)                        \
-	each(PTRTAG_HIGH_BITS, _high_bits, __VA_ARGS__)                        \
-	each(PTRTAG_MID_BITS, _mid_bits, __VA_ARGS__)                          \
-	each(PTRTAG_HW_TAG, _hw_tag, __VA_ARGS__)                              \
-	each(PTRTAG_NAN_BOX, _nan_box, __VA_ARGS__)                            \
-	each(PTRTAG_SELF_TAG, _self_tag, __VA_ARGS__)
+#define PTRTAG_FOR_ROW_(kind, number, id, text, narrowest, most, held, ignored,\
+			inside, each, ...)                                     \
+	each(kind, _##id, __VA_ARGS__)
 
 #define PTRTAG_COPY_(kind, suffix, needs, type, name, parameters, arguments)   \
 	PTRTAG_COPY_HEAD_ type name##suffix(PTRTAG_REST_ parameters)           \

@@ -19,9 +19,9 @@ static void retire_fresh(struct ptrtag_pool *pool)
 {
 	uintptr_t start = roundup(pool->next, block_align(pool));
 
-	/* A watched pool's memory is out of bounds until it is handed out. */
+	/* A debug pool's memory is out of bounds until it is handed out. */
 	while (start + bytes_in(FIRST_LIST) <= pool->end &&
-	       !pool->range->watched) {
+	       !pool->range->debug) {
 		size_t list = list_for(pool->end - start);
 
 		if (bytes_in(list) > pool->end - start)
@@ -76,7 +76,7 @@ static bool grow(struct ptrtag_pool *pool, size_t least)
 /* The last resort, as nothing ever joins the pieces again. */
 static void *split_larger(struct ptrtag_pool *pool, size_t list)
 {
-	if (pool->range->watched)
+	if (pool->range->debug)
 		return NULL;
 	for (size_t larger = list + 1; larger < PTRTAG_POOL_LISTS_; larger++) {
 		void *block = has_free(pool, larger) ? pool->free[larger] :

@@ -6,7 +6,7 @@
 
 #include "blocks.h"
 #include "refusals.h"
-#include "watch.h"
+#include "debug.h"
 
 #define DEFAULT_GRANULARITY 8
 #define MAX_GRANULARITY 65536
@@ -15,7 +15,7 @@
 /* The one that holds the free lists. */
 static struct ptrtag_pool *working(struct ptrtag_pool *pool)
 {
-	return pool->watch ? &pool->watch->inner : pool;
+	return pool->debug ? &pool->debug->inner : pool;
 }
 
 static int settle_options(struct ptrtag_pool_options *options, char *error)
@@ -59,12 +59,12 @@ static void attach(struct ptrtag_pool *pool, struct ptrtag_range_ *range)
 
 static int join(struct ptrtag_pool *pool, struct ptrtag_range_ *range)
 {
-	if (range->watched) {
-		pool->watch = calloc(1, sizeof(*pool->watch));
-		if (!pool->watch)
+	if (range->debug) {
+		pool->debug = calloc(1, sizeof(*pool->debug));
+		if (!pool->debug)
 			return ptrtag_pool_refuse(pool->error, ENOMEM,
 						  "out of memory");
-		attach(&pool->watch->inner, range);
+		attach(&pool->debug->inner, range);
 	}
 	attach(pool, range);
 	pthread_mutex_lock(&range->mutex);
@@ -95,8 +95,7 @@ int ptrtag_pool_init_(struct ptrtag_pool *pool,
 	range = calloc(1, sizeof(*range));
 	if (!range)
 		return ptrtag_pool_refuse(pool->error, ENOMEM, "out of memory");
-	range->watched = debug || options.debug ||
-			 ptrtag_under_memory_checker();
+	range->debug = debug || options.debug || ptrtag_under_memory_checker();
 	err = ptrtag_range_open(range, &options, pool->error);
 	if (!err) {
 		err = join(pool, range);
@@ -121,8 +120,8 @@ int ptrtag_pool_share(struct ptrtag_pool *pool, const struct ptrtag_pool *other)
 
 void ptrtag_pool_flush(struct ptrtag_pool *pool)
 {
-	if (pool->watch)
-		ptrtag_end_quarantine(pool->watch);
+	if (pool->debug)
+		ptrtag_end_quarantine(pool->debug);
 	ptrtag_blocks_pass_on(working(pool));
 }
 
@@ -150,12 +149,12 @@ void ptrtag_pool_destroy(struct ptrtag_pool *pool)
 	struct ptrtag_range_ *range = pool->range;
 
 	if (range && leave(pool)) {
-		if (range->watched)
+		if (range->debug)
 			ptrtag_forget_objects(range, false);
 		ptrtag_range_close(range);
 		free(range);
 	}
-	free(pool->watch);
+	free(pool->debug);
 	memset(pool, 0, sizeof(*pool));
 }
 
@@ -169,13 +168,13 @@ void ptrtag_pool_reset(struct ptrtag_pool *pool)
 
 		memset(lists->free, 0, sizeof(lists->free));
 		lists->next = lists->end = 0;
-		if (each->watch)
-			memset(each->watch->freed, 0,
-			       sizeof(each->watch->freed));
+		if (each->debug)
+			memset(each->debug->freed, 0,
+			       sizeof(each->debug->freed));
 	}
 	for_each(spare, range->spare)
 		*spare = NULL;
-	if (range->watched)
+	if (range->debug)
 		ptrtag_forget_objects(range, true);
 	range->used = range->first;
 }
@@ -188,14 +187,14 @@ void ptrtag_pool_trim(struct ptrtag_pool *pool)
 
 void *ptrtag_pool_alloc_(struct ptrtag_pool *pool, size_t size)
 {
-	return pool->watch ? ptrtag_watched_alloc(pool, size) :
+	return pool->debug ? ptrtag_debug_alloc(pool, size) :
 			     ptrtag_block_alloc(pool, size);
 }
 
 void ptrtag_pool_free_(struct ptrtag_pool *pool, void *p, size_t size)
 {
-	if (pool->watch)
-		ptrtag_watched_free(pool, p, size);
+	if (pool->debug)
+		ptrtag_debug_free(pool, p, size);
 	else
 		ptrtag_block_free(pool, p, size);
 }

@@ -12,7 +12,7 @@ struct ptrtag_range_ {
 	struct ptrtag_space space;
 	enum ptrtag_pages pages;
 	bool resident; /* all committed for good, so taking needs no lock */
-	bool watched;
+	bool debug;
 	size_t page;
 	size_t first; /* the offset of the first object, after the guard */
 	_Atomic size_t used;
@@ -20,7 +20,7 @@ struct ptrtag_range_ {
 
 	pthread_mutex_t mutex; /* for the rest */
 	size_t committed;
-	size_t most_used; /* before any reset, if watched */
+	size_t most_used; /* before any reset, in a debug pool */
 	struct ptrtag_pool *pools;
 };
 

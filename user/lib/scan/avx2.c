@@ -10,33 +10,33 @@
 
 #define Y(v) ((__m256i)(v))
 
-LAYER vec load32(const void *p)
+SIMD_INLINE vec load32(const void *p)
 {
 	return (vec)_mm256_cvtepu32_epi64(_mm_loadu_si128(p));
 }
 
-LAYER __m128i low_halves(__m256i v)
+SIMD_INLINE __m128i low_halves(__m256i v)
 {
 	return _mm256_castsi256_si128(_mm256_permutevar8x32_epi32(
 		v, _mm256_setr_epi32(0, 2, 4, 6, 0, 0, 0, 0)));
 }
 
-LAYER void store32(void *p, vec v)
+SIMD_INLINE void store32(void *p, vec v)
 {
 	_mm_storeu_si128(p, low_halves(Y(v)));
 }
 
-LAYER bytes repeat16(const void *p)
+SIMD_INLINE bytes repeat16(const void *p)
 {
 	return (bytes)_mm256_broadcastsi128_si256(_mm_loadu_si128(p));
 }
 
-LAYER bytes shuffle(bytes table, bytes indices)
+SIMD_INLINE bytes shuffle(bytes table, bytes indices)
 {
 	return (bytes)_mm256_shuffle_epi8(Y(table), Y(indices));
 }
 
-LAYER void to_bitmap(uint8_t *bitmap, const uint8_t *has)
+SIMD_INLINE void to_bitmap(uint8_t *bitmap, const uint8_t *has)
 {
 	for (size_t i = 0; i < PTRTAG_SET_TAGS; i += 32) {
 		int bits = _mm256_movemask_epi8(_mm256_slli_epi64(
@@ -46,24 +46,24 @@ LAYER void to_bitmap(uint8_t *bitmap, const uint8_t *has)
 	}
 }
 
-LAYER size_t sum_bytes(bytes b)
+SIMD_INLINE size_t sum_bytes(bytes b)
 {
 	vec sums = (vec)_mm256_sad_epu8(Y(b), Y(all(0)));
 
 	return sums[0] + sums[1] + sums[2] + sums[3];
 }
 
-LAYER bool any(vec v)
+SIMD_INLINE bool any(vec v)
 {
 	return !_mm256_testz_si256(Y(v), Y(v));
 }
 
-LAYER unsigned int lanes_with(vec v, unsigned int j)
+SIMD_INLINE unsigned int lanes_with(vec v, unsigned int j)
 {
 	return (unsigned int)_mm256_movemask_pd((__m256d)(v << (56 - 8 * j)));
 }
 
-LAYER unsigned int lanes_equal(vec a, vec b)
+SIMD_INLINE unsigned int lanes_equal(vec a, vec b)
 {
 	return lanes_with((vec)(a == b), 7);
 }
@@ -80,14 +80,14 @@ LAYER unsigned int lanes_equal(vec a, vec b)
 #define FOUR(lanes) \
 	ORDER(lanes), ORDER((lanes) + 1), ORDER((lanes) + 2), ORDER((lanes) + 3)
 
-LAYER vec pack_lanes(vec v, unsigned int lanes)
+SIMD_INLINE vec pack_lanes(vec v, unsigned int lanes)
 {
 	static const vec orders[16] = { FOUR(0), FOUR(4), FOUR(8), FOUR(12) };
 
 	return (vec)_mm256_permutevar8x32_epi32(Y(v), Y(orders[lanes]));
 }
 
-LAYER void stream(void *p, vec v)
+SIMD_INLINE void stream(void *p, vec v)
 {
 	_mm256_stream_si256(p, Y(v));
 }

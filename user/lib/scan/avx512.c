@@ -13,27 +13,27 @@
 
 #define Z(v) ((__m512i)(v))
 
-LAYER vec load32(const void *p)
+SIMD_INLINE vec load32(const void *p)
 {
 	return (vec)_mm512_cvtepu32_epi64(_mm256_loadu_si256(p));
 }
 
-LAYER void store32(void *p, vec v)
+SIMD_INLINE void store32(void *p, vec v)
 {
 	_mm256_storeu_si256(p, _mm512_cvtepi64_epi32(Z(v)));
 }
 
-LAYER bytes repeat16(const void *p)
+SIMD_INLINE bytes repeat16(const void *p)
 {
 	return (bytes)_mm512_broadcast_i32x4(_mm_loadu_si128(p));
 }
 
-LAYER bytes shuffle(bytes table, bytes indices)
+SIMD_INLINE bytes shuffle(bytes table, bytes indices)
 {
 	return (bytes)_mm512_shuffle_epi8(Z(table), Z(indices));
 }
 
-LAYER void to_bitmap(uint8_t *bitmap, const uint8_t *has)
+SIMD_INLINE void to_bitmap(uint8_t *bitmap, const uint8_t *has)
 {
 	for (size_t i = 0; i < PTRTAG_SET_TAGS; i += 64) {
 		uint64_t bits = _mm512_test_epi8_mask(
@@ -43,18 +43,18 @@ LAYER void to_bitmap(uint8_t *bitmap, const uint8_t *has)
 	}
 }
 
-LAYER vec rotate_right(vec v, vec by)
+SIMD_INLINE vec rotate_right(vec v, vec by)
 {
 	return (vec)_mm512_rorv_epi64(Z(v), Z(by));
 }
 
-LAYER vec byte_to(vec v, unsigned int bit, unsigned int j)
+SIMD_INLINE vec byte_to(vec v, unsigned int bit, unsigned int j)
 {
 	return rotate_right(v, all((bit - 8 * j) % 64));
 }
 
 /* 0xca: the first operand picks between the other two. */
-LAYER vec with_byte(vec v, vec from, unsigned int j)
+SIMD_INLINE vec with_byte(vec v, vec from, unsigned int j)
 {
 	return j ? (vec)_mm512_ternarylogic_epi64(
 			   Z(all(UINT64_C(0xff) << 8 * j)), Z(from), Z(v),
@@ -62,45 +62,45 @@ LAYER vec with_byte(vec v, vec from, unsigned int j)
 		   from;
 }
 
-LAYER unsigned int lanes_equal(vec a, vec b)
+SIMD_INLINE unsigned int lanes_equal(vec a, vec b)
 {
 	return _mm512_cmpeq_epi64_mask(Z(a), Z(b));
 }
 
-LAYER vec choose_equal(vec a, vec b, vec yes, vec no)
+SIMD_INLINE vec choose_equal(vec a, vec b, vec yes, vec no)
 {
 	return (vec)_mm512_mask_blend_epi64((__mmask8)lanes_equal(a, b), Z(no),
 					    Z(yes));
 }
 
-LAYER vec set_where_equal(vec v, uint64_t bits, vec a, vec b)
+SIMD_INLINE vec set_where_equal(vec v, uint64_t bits, vec a, vec b)
 {
 	return (vec)_mm512_mask_or_epi64(Z(v), (__mmask8)lanes_equal(a, b),
 					 Z(v), Z(all(bits)));
 }
 
-LAYER size_t sum_bytes(bytes b)
+SIMD_INLINE size_t sum_bytes(bytes b)
 {
 	return (size_t)_mm512_reduce_add_epi64(
 		_mm512_sad_epu8(Z(b), Z(all(0))));
 }
 
-LAYER bool any(vec v)
+SIMD_INLINE bool any(vec v)
 {
 	return _mm512_test_epi64_mask(Z(v), Z(v));
 }
 
-LAYER unsigned int lanes_with(vec v, unsigned int j)
+SIMD_INLINE unsigned int lanes_with(vec v, unsigned int j)
 {
 	return _mm512_test_epi64_mask(Z(v), Z(all(UINT64_C(0xff) << 8 * j)));
 }
 
-LAYER vec pack_lanes(vec v, unsigned int lanes)
+SIMD_INLINE vec pack_lanes(vec v, unsigned int lanes)
 {
 	return (vec)_mm512_maskz_compress_epi64((__mmask8)lanes, Z(v));
 }
 
-LAYER void stream(void *p, vec v)
+SIMD_INLINE void stream(void *p, vec v)
 {
 	_mm512_stream_si512(p, Z(v));
 }

@@ -8,28 +8,28 @@
 #define TARGET
 #include "vector-types.h"
 
-LAYER vec load32(const void *p)
+SIMD_INLINE vec load32(const void *p)
 {
 	return (vec)vmovl_u32(vld1_u32(p));
 }
 
-LAYER void store32(void *p, vec v)
+SIMD_INLINE void store32(void *p, vec v)
 {
 	vst1_u32(p, vmovn_u64((uint64x2_t)v));
 }
 
-LAYER bytes repeat16(const void *p)
+SIMD_INLINE bytes repeat16(const void *p)
 {
 	return (bytes)vld1q_u8(p);
 }
 
-LAYER bytes shuffle(bytes table, bytes indices)
+SIMD_INLINE bytes shuffle(bytes table, bytes indices)
 {
 	return (bytes)vqtbl1q_u8((uint8x16_t)table, (uint8x16_t)indices);
 }
 
 /* The multiplication moves bit 0 of each byte into the top byte. */
-LAYER void to_bitmap(uint8_t *bitmap, const uint8_t *has)
+SIMD_INLINE void to_bitmap(uint8_t *bitmap, const uint8_t *has)
 {
 	for (size_t i = 0; i < PTRTAG_SET_TAGS / 8; i++) {
 		uint64_t eight;
@@ -41,32 +41,32 @@ LAYER void to_bitmap(uint8_t *bitmap, const uint8_t *has)
 	}
 }
 
-LAYER size_t sum_bytes(bytes b)
+SIMD_INLINE size_t sum_bytes(bytes b)
 {
 	return vaddlvq_u8((uint8x16_t)b);
 }
 
-LAYER bool any(vec v)
+SIMD_INLINE bool any(vec v)
 {
 	return vmaxvq_u32((uint32x4_t)v);
 }
 
-LAYER unsigned int lanes_with(vec v, unsigned int j)
+SIMD_INLINE unsigned int lanes_with(vec v, unsigned int j)
 {
 	return (v[0] >> 8 * j & 1) | (v[1] >> 8 * j & 2);
 }
 
-LAYER unsigned int lanes_equal(vec a, vec b)
+SIMD_INLINE unsigned int lanes_equal(vec a, vec b)
 {
 	return lanes_with((vec)(a == b), 0);
 }
 
-LAYER vec pack_lanes(vec v, unsigned int lanes)
+SIMD_INLINE vec pack_lanes(vec v, unsigned int lanes)
 {
 	return blend(all(0 - (uint64_t)(lanes & 1)), v, all(v[1]));
 }
 
-LAYER void stream(void *p, vec v)
+SIMD_INLINE void stream(void *p, vec v)
 {
 	vst1q_u64(p, (uint64x2_t)v);
 }

@@ -12,7 +12,7 @@
 #define EACH_VECTOR(j) \
 	_Pragma("GCC unroll 8") for (unsigned int j = 0; j < 8; j++)
 
-LAYER vec load(const void *array, size_t size, size_t i)
+SIMD_INLINE vec load(const void *array, size_t size, size_t i)
 {
 	vec v;
 
@@ -22,7 +22,7 @@ LAYER vec load(const void *array, size_t size, size_t i)
 	return v;
 }
 
-LAYER void store(void *array, size_t size, size_t i, vec v)
+SIMD_INLINE void store(void *array, size_t size, size_t i, vec v)
 {
 	if (size == 4)
 		store32((uint32_t *)array + i, v);
@@ -31,13 +31,13 @@ LAYER void store(void *array, size_t size, size_t i, vec v)
 }
 
 /* A prefetch cannot fault, so it may point past the end. */
-LAYER void prefetch(const void *array, size_t size, size_t i)
+SIMD_INLINE void prefetch(const void *array, size_t size, size_t i)
 {
 	__builtin_prefetch(
 		(const void *)((uintptr_t)array + i * size + PREFETCH_BYTES));
 }
 
-LAYER void prefetch_block(const void *array, size_t size, size_t i)
+SIMD_INLINE void prefetch_block(const void *array, size_t size, size_t i)
 {
 #pragma GCC unroll 8
 	for (size_t line = 0; line < BLOCK; line += 64 / size)
@@ -50,12 +50,12 @@ struct tags {
 };
 
 /* Where the tag and the marks share the low byte, bytes do all the rest. */
-LAYER bool in_low_byte(const struct ptrtag_scheme *s)
+SIMD_INLINE bool in_low_byte(const struct ptrtag_scheme *s)
 {
 	return (ptrtag_set_test_(*s) | s->tag_mask << s->tag_shift) <= 0xff;
 }
 
-LAYER struct tags from_low_bytes(const struct ptrtag_scheme *s, vec low)
+SIMD_INLINE struct tags from_low_bytes(const struct ptrtag_scheme *s, vec low)
 {
 	return (struct tags){
 		(bytes)(low >> all(s->tag_shift)) & (uint8_t)s->tag_mask,
@@ -63,8 +63,8 @@ LAYER struct tags from_low_bytes(const struct ptrtag_scheme *s, vec low)
 	};
 }
 
-LAYER struct tags tags_of(const struct ptrtag_scheme *s, const void *words,
-			  size_t size, size_t i)
+SIMD_INLINE struct tags tags_of(const struct ptrtag_scheme *s,
+				const void *words, size_t size, size_t i)
 {
 	uint64_t test = ptrtag_set_test_(*s);
 	vec tag = all(0), valid = all(test ? 0 : UINT64_MAX);
@@ -94,8 +94,9 @@ LAYER struct tags tags_of(const struct ptrtag_scheme *s, const void *words,
 }
 
 /* Where their order does not matter, 32-bit words need not be widened. */
-LAYER struct tags tags_in_any_order(const struct ptrtag_scheme *s,
-				    const void *words, size_t size, size_t i)
+SIMD_INLINE struct tags tags_in_any_order(const struct ptrtag_scheme *s,
+					  const void *words, size_t size,
+					  size_t i)
 {
 	vec low = all(0);
 
@@ -113,7 +114,7 @@ struct tables {
 	bytes low, high, bit; /* tags 0 to 127, 128 to 255, and 1 << i */
 };
 
-LAYER struct tables tables_of(const struct ptrtag_tagset *set)
+SIMD_INLINE struct tables tables_of(const struct ptrtag_tagset *set)
 {
 	uint8_t bitmap[PTRTAG_SET_TAGS / 8];
 
@@ -123,7 +124,7 @@ LAYER struct tables tables_of(const struct ptrtag_tagset *set)
 }
 
 /* 0xff for each word of the block that is in the set. */
-LAYER bytes matches(struct tags tags, const struct tables *tables)
+SIMD_INLINE bytes matches(struct tags tags, const struct tables *tables)
 {
 	bytes row = (bytes)((vec)tags.tag >> 3) & 15,
 	      upper = (bytes)((signed_bytes)tags.tag < 0);

@@ -1,45 +1,45 @@
 /* SPDX-License-Identifier: MIT */
 /* The types of a layer, and the operations that need no special instruction. */
 #define LANES ((size_t)VECTOR_BYTES / 8)
-#define LAYER static inline __attribute__((always_inline)) TARGET
+#define SIMD_INLINE static inline __attribute__((always_inline)) TARGET
 
 typedef uint64_t vec __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint8_t bytes __attribute__((vector_size(VECTOR_BYTES)));
 typedef int8_t signed_bytes __attribute__((vector_size(VECTOR_BYTES)));
 
-LAYER vec all(uint64_t value)
+SIMD_INLINE vec all(uint64_t value)
 {
 	return (vec){ 0 } + value;
 }
 
-LAYER vec blend(vec mask, vec yes, vec no)
+SIMD_INLINE vec blend(vec mask, vec yes, vec no)
 {
 	return (yes & mask) | (no & ~mask);
 }
 
 #ifndef HAS_MASKS_AND_ROTATES
 
-LAYER vec rotate_right(vec v, vec by)
+SIMD_INLINE vec rotate_right(vec v, vec by)
 {
 	return v >> by | v << (-by & 63);
 }
 
-LAYER vec byte_to(vec v, unsigned int bit, unsigned int j)
+SIMD_INLINE vec byte_to(vec v, unsigned int bit, unsigned int j)
 {
 	return v >> all(bit) << 8 * j;
 }
 
-LAYER vec with_byte(vec v, vec from, unsigned int j)
+SIMD_INLINE vec with_byte(vec v, vec from, unsigned int j)
 {
 	return (j ? v : all(0)) | (from & UINT64_C(0xff) << 8 * j);
 }
 
-LAYER vec choose_equal(vec a, vec b, vec yes, vec no)
+SIMD_INLINE vec choose_equal(vec a, vec b, vec yes, vec no)
 {
 	return blend((vec)(a == b), yes, no);
 }
 
-LAYER vec set_where_equal(vec v, uint64_t bits, vec a, vec b)
+SIMD_INLINE vec set_where_equal(vec v, uint64_t bits, vec a, vec b)
 {
 	return v | ((vec)(a == b) & bits);
 }

@@ -29,8 +29,9 @@
 	(size == 4 ? function(s, array, 4, __VA_ARGS__) : \
 		     function(s, array, 8, __VA_ARGS__))
 
-LAYER size_t count_sized(struct ptrtag_scheme s, const void *words, size_t size,
-			 size_t n, const struct ptrtag_tagset *set)
+SIMD_INLINE size_t count_sized(struct ptrtag_scheme s, const void *words,
+			       size_t size, size_t n,
+			       const struct ptrtag_tagset *set)
 {
 	const struct tables tables = tables_of(set);
 	size_t found = 0;
@@ -47,14 +48,16 @@ LAYER size_t count_sized(struct ptrtag_scheme s, const void *words, size_t size,
 	return found;
 }
 
-LAYER unsigned int lanes_with_tag(struct ptrtag_scheme s, vec w, uintptr_t tag)
+SIMD_INLINE unsigned int lanes_with_tag(struct ptrtag_scheme s, vec w,
+					uintptr_t tag)
 {
 	return lanes_equal(w & (s.tag_mask << s.tag_shift | s.ptr_test),
 			   all(ptrtag_marks_(s, tag)));
 }
 
 /* The one tag in @set that a word can have; otherwise PTRTAG_SET_TAGS. */
-LAYER size_t only_tag(struct ptrtag_scheme s, const struct ptrtag_tagset *set)
+SIMD_INLINE size_t only_tag(struct ptrtag_scheme s,
+			    const struct ptrtag_tagset *set)
 {
 	size_t n = MIN(s.tag_mask + 1, PTRTAG_SET_TAGS);
 	const uint8_t *first = memchr(set->has, 1, n);
@@ -65,16 +68,16 @@ LAYER size_t only_tag(struct ptrtag_scheme s, const struct ptrtag_tagset *set)
 }
 
 /* Writes a whole vector, of which the number returned are those @lanes. */
-LAYER size_t append(void *out, vec v, unsigned int lanes)
+SIMD_INLINE size_t append(void *out, vec v, unsigned int lanes)
 {
 	store(out, 8, 0, pack_lanes(v, lanes));
 	return (size_t)__builtin_popcount(lanes);
 }
 
 /* Copies the matches among words @i to @end to @buffer, still tagged, and counts them. */
-LAYER size_t collect(const struct ptrtag_scheme *s, const void *words,
-		     size_t size, size_t i, size_t end,
-		     const struct tables *tables, size_t tag, vec *buffer)
+SIMD_INLINE size_t collect(const struct ptrtag_scheme *s, const void *words,
+			   size_t size, size_t i, size_t end,
+			   const struct tables *tables, size_t tag, vec *buffer)
 {
 	size_t found = 0;
 
@@ -98,7 +101,8 @@ LAYER size_t collect(const struct ptrtag_scheme *s, const void *words,
 	return found;
 }
 
-LAYER void untag_all(struct ptrtag_scheme s, vec *buffer, size_t n, size_t size)
+SIMD_INLINE void untag_all(struct ptrtag_scheme s, vec *buffer, size_t n,
+			   size_t size)
 {
 	const vec by = all((unsigned int)s.ptr_shift % 64);
 
@@ -108,9 +112,9 @@ LAYER void untag_all(struct ptrtag_scheme s, vec *buffer, size_t n, size_t size)
 }
 
 /* Through a buffer, so that only matches are untagged, and no store needs a mask. */
-LAYER size_t filter_sized(struct ptrtag_scheme s, const void *words,
-			  size_t size, size_t n,
-			  const struct ptrtag_tagset *set, void *out)
+SIMD_INLINE size_t filter_sized(struct ptrtag_scheme s, const void *words,
+				size_t size, size_t n,
+				const struct ptrtag_tagset *set, void *out)
 {
 	const struct tables tables = tables_of(set);
 	const size_t tag = only_tag(s, set);
@@ -131,10 +135,10 @@ LAYER size_t filter_sized(struct ptrtag_scheme s, const void *words,
 }
 
 /* Filtering first and then loading beats both a branch and a hardware gather. */
-LAYER uint64_t sum_field_sized(struct ptrtag_scheme s, const void *words,
-			       size_t size, size_t n,
-			       const struct ptrtag_tagset *set, uintptr_t base,
-			       unsigned int shift)
+SIMD_INLINE uint64_t sum_field_sized(struct ptrtag_scheme s, const void *words,
+				     size_t size, size_t n,
+				     const struct ptrtag_tagset *set,
+				     uintptr_t base, unsigned int shift)
 {
 	const struct tables tables = tables_of(set);
 	const size_t tag = only_tag(s, set);
@@ -155,9 +159,9 @@ LAYER uint64_t sum_field_sized(struct ptrtag_scheme s, const void *words,
 	return total;
 }
 
-LAYER void histogram_sized(struct ptrtag_scheme s, const void *words,
-			   size_t size, size_t n, size_t *counts,
-			   unsigned int nr_tags)
+SIMD_INLINE void histogram_sized(struct ptrtag_scheme s, const void *words,
+				 size_t size, size_t n, size_t *counts,
+				 unsigned int nr_tags)
 {
 	static const uint8_t one_at[32] = { [16] = 1 };
 
@@ -187,8 +191,8 @@ LAYER void histogram_sized(struct ptrtag_scheme s, const void *words,
  * Each integer is made unsigned by adding half the range. A wrapping sum, and a
  * sum of the upper halves, then give the exact total.
  */
-LAYER void sum_ints_sized(struct ptrtag_scheme s, const void *words,
-			  size_t size, size_t n, struct ptrtag_sum_ *sum)
+SIMD_INLINE void sum_ints_sized(struct ptrtag_scheme s, const void *words,
+				size_t size, size_t n, struct ptrtag_sum_ *sum)
 {
 	const uint64_t half = BIT(8 * size - 1),
 		       word = ptrtag_low_mask_(8 * size);
@@ -223,8 +227,8 @@ LAYER void sum_ints_sized(struct ptrtag_scheme s, const void *words,
 	};
 }
 
-LAYER size_t pack_sized(struct ptrtag_scheme s, const void *pointers,
-			size_t size, size_t n, uintptr_t tag, void *out)
+SIMD_INLINE size_t pack_sized(struct ptrtag_scheme s, const void *pointers,
+			      size_t size, size_t n, uintptr_t tag, void *out)
 {
 	const vec by = all((0U - (unsigned int)s.ptr_shift) % 64);
 	size_t i;

@@ -7,7 +7,7 @@
 #include "loading.h"
 
 static bool iterate(struct bpf_program *program, FILE *sightings,
-		    struct problem *problem)
+		    struct error *error)
 {
 	struct bpf_link *link = bpf_program__attach_iter(program, NULL);
 	int fd = link ? bpf_iter_create(bpf_link__fd(link)) : -1;
@@ -23,7 +23,7 @@ static bool iterate(struct bpf_program *program, FILE *sightings,
 			break;
 	}
 	if (length)
-		explain_failure("walk the processes", problem);
+		explain_failure("walk the processes", error);
 	if (fd >= 0)
 		close(fd);
 	bpf_link__destroy(link);
@@ -31,19 +31,19 @@ static bool iterate(struct bpf_program *program, FILE *sightings,
 }
 
 static bool gather(FILE *sightings, struct settings settings,
-		   struct problem *problem)
+		   struct error *error)
 {
 	struct ps_bpf *bpf = ps_bpf__open();
 	bool ok;
 
 	if (!bpf)
-		return explain_failure("open the BPF programs", problem);
+		return explain_failure("open the BPF programs", error);
 	bpf->rodata->window_end = settings.window_end;
 	bpf->rodata->pid_namespace = settings.pid_namespace;
 	ok = (!ps_bpf__load(bpf) ||
-	      explain_failure("load the BPF programs", problem)) &&
-	     iterate(bpf->progs.each_thread, sightings, problem) &&
-	     iterate(bpf->progs.each_mapping, sightings, problem);
+	      explain_failure("load the BPF programs", error)) &&
+	     iterate(bpf->progs.each_thread, sightings, error) &&
+	     iterate(bpf->progs.each_mapping, sightings, error);
 	ps_bpf__destroy(bpf);
 	return ok;
 }
@@ -80,7 +80,7 @@ static void merge(struct census *census, const struct sighting *next,
 }
 
 bool take_census(struct census *census, const struct ptrtag_facts *host,
-		 struct problem *problem)
+		 struct error *error)
 {
 	struct settings settings;
 	char *bytes = NULL;
@@ -88,12 +88,12 @@ bool take_census(struct census *census, const struct ptrtag_facts *host,
 	FILE *sightings;
 	bool ok, whole;
 
-	if (!prepare_loading(&settings, host, problem))
+	if (!prepare_loading(&settings, host, error))
 		return false;
 	sightings = open_memstream(&bytes, &size);
 	if (!sightings)
-		return complain(problem, "out of memory");
-	ok = gather(sightings, settings, problem);
+		return set_error(error, "out of memory");
+	ok = gather(sightings, settings, error);
 	whole = !fclose(sightings) && bytes;
 
 	n = size / sizeof(struct sighting);
@@ -109,5 +109,5 @@ bool take_census(struct census *census, const struct ptrtag_facts *host,
 		      (struct sighting *)bytes + n);
 	}
 	free(bytes);
-	return census->processes || (ok && complain(problem, "out of memory"));
+	return census->processes || (ok && set_error(error, "out of memory"));
 }

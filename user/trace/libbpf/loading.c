@@ -33,35 +33,35 @@ static bool has_capability(unsigned int capability)
 	       CAP_TO_MASK(capability);
 }
 
-static bool check_privilege(struct problem *problem)
+static bool check_privilege(struct error *error)
 {
 	bool bpf = has_capability(CAP_BPF),
 	     perfmon = has_capability(CAP_PERFMON);
 
 	if ((bpf && perfmon) || has_capability(CAP_SYS_ADMIN))
 		return true;
-	return complain(problem, "this needs root, or %s",
-			bpf	? "CAP_PERFMON as well as CAP_BPF" :
-			perfmon ? "CAP_BPF as well as CAP_PERFMON" :
-				  "CAP_BPF and CAP_PERFMON");
+	return set_error(error, "this needs root, or %s",
+			 bpf	 ? "CAP_PERFMON as well as CAP_BPF" :
+			 perfmon ? "CAP_BPF as well as CAP_PERFMON" :
+				   "CAP_BPF and CAP_PERFMON");
 }
 
 bool prepare_loading(struct settings *settings, const struct ptrtag_facts *host,
-		     struct problem *problem)
+		     struct error *error)
 {
 	struct stat namespace = { 0 };
 
-	if (!check_privilege(problem))
+	if (!check_privilege(error))
 		return false;
 	if (access(KERNEL_BTF, R_OK))
-		return complain(
-			problem,
+		return set_error(
+			error,
 			"cannot read " KERNEL_BTF
 			": %s; this needs /sys, and a kernel with CONFIG_DEBUG_INFO_BTF",
 			strerror(errno));
 	if (!host->user_bits_default)
-		return complain(
-			problem,
+		return set_error(
+			error,
 			"user_bits_default is unknown, so no address can be called high; load the module");
 
 	stat("/proc/self/ns/pid", &namespace);
@@ -71,21 +71,21 @@ bool prepare_loading(struct settings *settings, const struct ptrtag_facts *host,
 	return true;
 }
 
-bool explain_failure(const char *attempt, struct problem *problem)
+bool explain_failure(const char *attempt, struct error *error)
 {
 	if (errno == EPERM)
-		complain(
-			problem,
+		set_error(
+			error,
 			"cannot %s: forbidden in spite of our capabilities, as by a user namespace, seccomp or lockdown",
 			attempt);
 	else if (errno == ENOSYS)
-		complain(
-			problem,
+		set_error(
+			error,
 			"cannot %s: this kernel lacks CONFIG_BPF_SYSCALL, or seccomp hides it",
 			attempt);
 	else
-		complain(problem, "cannot %s: %s", attempt,
-			 *first_warning ? first_warning : strerror(errno));
+		set_error(error, "cannot %s: %s", attempt,
+			  *first_warning ? first_warning : strerror(errno));
 	*first_warning = '\0';
 	return false;
 }

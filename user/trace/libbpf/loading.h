@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Before loading an object, and after failing to. */
-#ifndef PTRTAG_TRACE_LOADING_H
-#define PTRTAG_TRACE_LOADING_H
+#ifndef PTRTAG_TRACE_LIBBPF_LOADING_H
+#define PTRTAG_TRACE_LIBBPF_LOADING_H
 
 #include "trace/trace.h"
 
@@ -13,9 +13,9 @@ struct settings {
 
 /* Fails if BPF cannot work here, and says why. */
 bool prepare_loading(struct settings *settings, const struct ptrtag_facts *host,
-		     struct problem *problem);
+		     struct error *error);
 
 /* Explains errno, with libbpf's first warning since the last call. Returns false. */
-bool explain_failure(const char *attempt, struct problem *problem);
+bool explain_failure(const char *attempt, struct error *error);
 
 #endif

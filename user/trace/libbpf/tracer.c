@@ -19,17 +19,38 @@ static bool is_named(const struct bpf_program *program, const char *prefix)
 	return !strncmp(bpf_program__name(program), prefix, strlen(prefix));
 }
 
+/* The hooks on these calls cost most, and are for high mappings alone. */
+static bool hooks_a_mapping_call(const struct bpf_program *program)
+{
+	const char *name = bpf_program__name(program);
+
+	return strstr(name, "_mmap") || strstr(name, "_mremap") ||
+	       strstr(name, "_shmat");
+}
+
+static bool is_wanted(const struct bpf_program *program,
+		      const struct trace_options *options,
+		      const struct ptrtag_facts *host)
+{
+	if (is_named(program, "x32_"))
+		return options->x32_calls;
+	if (is_named(program, "on_fork"))
+		return options->only_followed;
+	return !hooks_a_mapping_call(program) ||
+	       host->user_bits_max != host->user_bits_default;
+}
+
 /* @unwanted is the form of the system-call hooks that is left out. */
 static struct trace_bpf *attach(const struct trace_options *options,
 				struct settings settings,
 				const struct ptrtag_facts *host,
-				const char *unwanted, struct problem *problem)
+				const char *unwanted, struct error *error)
 {
 	struct trace_bpf *bpf = trace_bpf__open();
 	struct bpf_program *program;
 
 	if (!bpf) {
-		explain_failure("open the BPF programs", problem);
+		explain_failure("open the BPF programs", error);
 		return NULL;
 	}
 	bpf->rodata->window_end = settings.window_end;
@@ -42,17 +63,14 @@ static struct trace_bpf *attach(const struct trace_options *options,
 	bpf_object__for_each_program(program, bpf->obj)
 		bpf_program__set_autoload(
 			program, !is_named(program, unwanted) &&
-					 (options->x32_calls ||
-					  !is_named(program, "x32_")) &&
-					 (options->only_followed ||
-					  program != bpf->progs.on_fork));
+					 is_wanted(program, options, host));
 
 	if (trace_bpf__load(bpf))
-		explain_failure("load the BPF programs", problem);
+		explain_failure("load the BPF programs", error);
 	else if (!bpf->bss) /* libbpf takes any failed probe for an old kernel */
-		complain(problem, "cannot map the BPF programs' counters");
+		set_error(error, "cannot map the BPF programs' counters");
 	else if (trace_bpf__attach(bpf))
-		explain_failure("attach to a hook", problem);
+		explain_failure("attach to a hook", error);
 	else
 		return bpf;
 	trace_bpf__destroy(bpf);
@@ -71,40 +89,39 @@ static int take_event(void *context, void *event, size_t size)
 
 struct tracer *start_tracer(const struct trace_options *options,
 			    const struct ptrtag_facts *host,
-			    struct problem *problem)
+			    struct error *error)
 {
 	struct settings settings;
 	struct tracer *tracer;
 
-	if (!prepare_loading(&settings, host, problem))
+	if (!prepare_loading(&settings, host, error))
 		return NULL;
 	tracer = calloc(1, sizeof(*tracer));
 	if (!tracer) {
-		complain(problem, "out of memory");
+		set_error(error, "out of memory");
 		return NULL;
 	}
 	tracer->options = *options;
-	tracer->bpf =
-		attach(options, settings, host, "kprobe_", problem) ?:
-			attach(options, settings, host, "fexit_", problem);
+	tracer->bpf = attach(options, settings, host, "kprobe_", error) ?:
+			      attach(options, settings, host, "fexit_", error);
 	if (tracer->bpf) {
 		tracer->ring =
 			ring_buffer__new(bpf_map__fd(tracer->bpf->maps.events),
 					 take_event, tracer, NULL);
 		if (tracer->ring)
 			return tracer;
-		explain_failure("map the buffer", problem);
+		explain_failure("map the buffer", error);
 	}
 	trace_bpf__destroy(tracer->bpf);
 	free(tracer);
 	return NULL;
 }
 
-bool tracer_follow(struct tracer *tracer, int pidfd, struct problem *problem)
+bool tracer_follow(struct tracer *tracer, int pidfd, struct error *error)
 {
 	return !bpf_map_update_elem(bpf_map__fd(tracer->bpf->maps.followed),
 				    &pidfd, &(uint32_t){ 0 }, BPF_ANY) ||
-	       explain_failure("follow the process", problem);
+	       explain_failure("follow the process", error);
 }
 
 int tracer_fd(const struct tracer *tracer)

@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: GPL-2.0
+# make targets [ONLY=a,b]. Ours is built as a user would: -O2, and no -march.
+
+.PHONY: targets targets-built
+t := $(O)/targets
+measured := selftests/speed/programs
+as_a_user = $(call quiet,CC)mkdir -p $(@D); $(CC) -O2 -Iuser/include -o $@ $<
+
+targets:
+	@user/mk/need-packages build targets
+	@$(MAKE) -s $(parallel) targets-built
+	@$(t)/measure $(t) $(ONLY)
+
+targets-built: $(O)/ptrtag $(addprefix $(t)/,measure first-call-static first-call-shared first-call-peer \
+		on-mimalloc on-jemalloc on-glibc)
+	@$(MAKE) static O=$(t)/static WITH_BENCH=n
+
+# Inline code takes its user's flags, so both sides get the same ones.
+loop_builds := $(foreach cc,gcc clang,$(addprefix $(cc)_,1 16 32 64))
+loop_objects := $(loop_builds:%=$(O)/obj/loops/%.o)
+$(loop_objects): $(O)/obj/loops/%.o: $(measured)/value-loops.c
+	@mkdir -p $(@D)
+	$(call quiet,CC)$(firstword $(subst _, ,$*)) $(base_flags) -O2 -DLOOPS_NAME=loops_$* \
+		-falign-functions=64 -falign-loops=$(lastword $(subst _, ,$*)) -MMD -MP -c -o $@ $<
+
+scan_peers := $(foreach cc,gcc clang,$(O)/obj/scans/$(cc)_native.o $(O)/obj/scans/$(cc)_plain.o)
+$(scan_peers): $(O)/obj/scans/%.o: user/bench/scan/loops.c
+	@mkdir -p $(@D)
+	$(call quiet,CC)$(firstword $(subst _, ,$*)) $(base_flags) -DLOOPS_NAME=scans_$* \
+		$(if $(filter %_native,$*),-O3 -march=native,-O2) -falign-loops=64 -MMD -MP -c -o $@ $<
+
+$(O)/obj/selftests/speed/%.o: own_flags := -falign-functions=64 -falign-loops=64
+$(t)/measure: $(call objects,$(wildcard selftests/speed/*.c)) $(loop_objects) $(scan_peers) $(O)/obj/bench.a $(product_archives)
+	@mkdir -p $(@D)
+	$(call quiet,LD)$(link) -o $@ $^ $(product_libs) -lm
+
+$(t)/first-call-static: $(measured)/first-call.c $(O)/libptrtag.a
+	$(as_a_user) $(O)/libptrtag.a
+$(t)/first-call-shared: $(measured)/first-call.c $(O)/libptrtag.so
+	$(as_a_user) -L$(O) -Wl,-rpath,$(abspath $(O)) -lptrtag
+$(t)/first-call-peer: $(measured)/first-call.c
+	$(as_a_user) -DPEER -O3 -march=native -lcpu_features
+$(t)/on-%: $(measured)/on-peer.c $(wildcard user/bench/heaps/*)
+	$(as_a_user) -O3 -march=native -fno-plt -Iuser user/bench/checkpoint.c \
+		$(if $(filter mimalloc,$*),-DMIMALLOC) $(if $(filter glibc,$*),,-l$*)

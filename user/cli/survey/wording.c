@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: MIT
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/bit-ranges.h"
+#include "wording.h"
+
+PRINTF_LIKE(1) static struct sentence sentence_of(const char *format, ...)
+{
+	struct sentence sentence;
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(sentence.text, sizeof(sentence.text), format, args);
+	va_end(args);
+	return sentence;
+}
+
+static json_t *describe_features(const struct ptrtag_facts *facts)
+{
+	static const char *const suffixes[] = { [PTRTAG_UNKNOWN] = "?",
+						[PTRTAG_DISABLED] = ":off",
+						[PTRTAG_AVAILABLE] = "",
+						[PTRTAG_ACTIVE] = "" };
+	char text[NR_HOST_FACTS * FACT_TEXT_SIZE] = "", *end = text;
+
+	for_each_host_fact(id)
+		if (ptrtag_fact_table[id].type == TYPE_state &&
+		    ptrtag_fact_value(facts, id) != PTRTAG_ABSENT)
+			end += sprintf(end, "%s%s%s", *text ? " " : "",
+				       ptrtag_fact_table[id].name,
+				       suffixes[ptrtag_fact_value(facts, id)]);
+	return json_string(text);
+}
+
+json_t *describe_class(const struct survey *survey,
+		       const struct host_class *class)
+{
+	static const enum fact_id shown[] = {
+		FACT_arch,	    FACT_page_size,	    FACT_cpu_va_bits,
+		FACT_user_bits_max, FACT_user_bits_default, FACT_heap_tag_mask
+	};
+	int bits = verdict_on(survey, class)->alone.max_tag_bits;
+	const struct ptrtag_facts *facts = &class->facts;
+	json_t *cells = json_array();
+	char text[FACT_TEXT_SIZE];
+
+	for_each(id, shown) {
+		if (!ptrtag_fact_known(facts, *id))
+			json_add(cells, json_string("?"));
+		else if (*id != FACT_heap_tag_mask)
+			json_add(cells, json_text(ptrtag_fact_format(facts, *id,
+								     text)));
+		else
+			json_add(cells,
+				 json_string(
+					 facts->heap_tag_mask ?
+						 ptrtag_bit_ranges(
+							 facts->heap_tag_mask)
+							 .text :
+						 "-"));
+	}
+	json_add(cells,
+		 bits < 0 ? json_string("none") : json_sprintf("%d", bits));
+	json_add(cells, describe_features(facts));
+	return cells;
+}
+
+struct sentence describe_step(const struct survey *survey, size_t number)
+{
+	const struct step *step = &survey->steps[number - 1];
+	enum ptrtag_kind kind = scheme_of(survey, step->rest);
+	bool settles_it = survey->verdict != FLEET_INCOMPLETE &&
+			  !survey->binary_path;
+	struct sentence scheme = { "" };
+
+	if (kind !=
+	    scheme_of(survey, number == 1 ? *survey->schemes : step[-1].rest))
+		scheme = sentence_of(settles_it ? ", and %s is safe" :
+						  ", with %s",
+				     ptrtag_kind_name(kind));
+	return sentence_of("Without%s %zu %s, %d tag bits fit%s",
+			   number == 1 ? "" : " another",
+			   COUNTED(step->nr_hosts, "host"),
+			   step->rest.max_tag_bits, scheme.text);
+}
+
+/* Neighbours that have the same reason share a line, of so many at most. */
+#define CLASSES_IN_A_LINE 100
+
+json_t *explain_step(const struct survey *survey, size_t number)
+{
+	const struct class_verdict *last = NULL;
+	json_t *lines = json_array(), *line = NULL;
+	size_t in_line = 0;
+
+	for (size_t i = 0; i < survey->fleet->nr_classes; i++) {
+		const struct class_verdict *class = &survey->classes[i];
+		json_t *longer;
+
+		if (class->step != number)
+			continue;
+		if (!last ||
+		    strcmp(last->blame.reason, class->blame.reason) != 0 ||
+		    ++in_line == CLASSES_IN_A_LINE) {
+			line = json_sprintf(
+				"%s %s: class",
+				ptrtag_kind_name(class->blamed_scheme),
+				class->blame.reason);
+			json_add(lines, line);
+			in_line = 0;
+		}
+		longer = json_sprintf("%s %zu", json_string_value(line), i + 1);
+		require_memory(!json_array_set_new(
+			lines, json_array_size(lines) - 1, longer));
+		line = longer;
+		last = class;
+	}
+	return lines;
+}
+
+struct sentence describe_usage(const struct survey *survey)
+{
+	size_t counted = group_size(survey, GROUP(COUNTED_USAGE, 0));
+
+	return sentence_of("Use is known for %zu %s%s.",
+			   COUNTED(counted, "host"),
+			   counted < survey->fleet->nr_hosts ?
+				   " only: see ptrtag probe --usage" :
+				   "");
+}
+
+size_t find_oddities(const struct survey *survey,
+		     struct oddity oddities[MOST_ODDITIES])
+{
+	size_t n = 0;
+
+	for_each_host_fact(id) {
+		size_t hosts = group_size(survey, GROUP(DISPUTES_FACT, id));
+
+		if (hosts)
+			oddities[n++] = (struct oddity){
+				sentence_of(
+					"The module and experiment disagree about %s on %zu %s",
+					ptrtag_fact_table[id].name,
+					COUNTED(hosts, "host")),
+				GROUP(DISPUTES_FACT, id)
+			};
+	}
+	if (group_size(survey, GROUP(SHARES_NAME, 0)))
+		oddities[n++] = (struct oddity){
+			{ "Some reports share a name, and each is counted" },
+			GROUP(SHARES_NAME, 0)
+		};
+	return n;
+}

@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: MIT
+/* Whether a scheme is safe for each set of needs that the program declares. */
+#include <sys/param.h>
+
+#include "checks.h"
+
+/* The kindest host that the facts allow, if the program also switches untagging on. */
+static struct ptrtag_facts at_best(struct ptrtag_facts facts,
+				   const struct ptrtag_needs *needs)
+{
+	/* A narrow host is kind to addresses, and a wide one to a pool. */
+	unsigned int width = needs->pool_bits ? facts.user_bits_max ?: 64 : 32;
+
+	facts.user_bits_default = facts.user_bits_default ?: width;
+	facts.user_bits_max = facts.user_bits_max ?: facts.user_bits_default;
+	if (facts.heap_tag_mask == PTRTAG_MASK_UNKNOWN)
+		facts.heap_tag_mask = 0;
+	if (facts.tbi == PTRTAG_UNKNOWN || facts.lam == PTRTAG_UNKNOWN ||
+	    facts.lam >= PTRTAG_AVAILABLE ||
+	    facts.pointer_masking == PTRTAG_UNKNOWN ||
+	    facts.pointer_masking >= PTRTAG_AVAILABLE)
+		facts.ignored_mask = BITS(63, 57);
+	return facts;
+}
+
+/* Of the kinds that have room for the needs, the one that loses fewest bits. */
+static enum ptrtag_kind nearest_miss(const struct ptrtag_needs *needs,
+				     const struct ptrtag_facts *facts)
+{
+	enum ptrtag_kind nearest = needs->hardware_untag ? PTRTAG_HW_TAG :
+				   needs->doubles	 ? PTRTAG_NAN_BOX :
+							   PTRTAG_LOW_BITS;
+	int fewest = INT_MAX;
+
+	for_each_kind(kind) {
+		struct ptrtag_verdict why;
+
+		if (ptrtag_misfit_(kind, needs, facts->word_bits))
+			continue;
+		ptrtag_explain(facts, needs, kind, &why);
+		if (__builtin_popcountll(why.lost) < fewest) {
+			fewest = __builtin_popcountll(why.lost);
+			nearest = kind;
+		}
+	}
+	return nearest;
+}
+
+/* Options ask what is safe, and then an unknown fact means no. A file asks what will happen. */
+static bool may_yet_run(const struct program *program,
+			const struct declaration *declared,
+			const struct ptrtag_facts *facts)
+{
+	const struct ptrtag_facts best = at_best(*facts, &declared->needs);
+
+	return program->is_file && (judge_schemes(declared, &best, 1).kind ||
+				    kinds_of(declared) & ~PTRTAG_ALL_KINDS);
+}
+
+void check_declarations(struct verdict *verdict, const struct program *program,
+			const struct ptrtag_facts *host)
+{
+	const struct ptrtag_facts facts = process_facts(program, host);
+
+	verdict->tagging = program->declares_newer ? CANNOT_TELL : RUNS;
+	for (size_t i = 0; i < program->nr_declarations; i++) {
+		const struct declaration *declared = &program->declarations[i];
+		struct ptrtag_verdict why;
+		enum ptrtag_kind kind;
+		enum answer answer;
+
+		verdict->schemes[i] = judge_schemes(declared, &facts, 1);
+		if (verdict->schemes[i].kind)
+			continue;
+		answer = may_yet_run(program, declared, &facts) ? CANNOT_TELL :
+								  WILL_NOT_RUN;
+		kind = declared->fixed ?:
+					 nearest_miss(&declared->needs, &facts);
+		ptrtag_explain(&facts, &declared->needs, kind, &why);
+		downgrade(verdict, answer, "%s%s %s",
+			  declared->fixed ? "its scheme " :
+					    "no scheme is safe for its needs: ",
+			  ptrtag_kind_name(kind), why.reason);
+		verdict->tagging = MAX(verdict->tagging, answer);
+	}
+	if (program->declares_newer)
+		downgrade(verdict, CANNOT_TELL,
+			  "its ptrtag note is newer than this ptrtag");
+}

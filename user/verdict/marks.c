@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: MIT
+/* What sanitizers and memory tagging need of the host. */
+#include <string.h>
+
+#include "checks.h"
+
+#define SHADOW_MEMORY \
+	(MARK(ASAN) | MARK(HWASAN) | MARK(LSAN) | MARK(MSAN) | MARK(TSAN))
+
+void check_marks(struct verdict *verdict, const struct program *program,
+		 const struct ptrtag_facts *host)
+{
+	bool x86 = !strcmp(host->arch, "x86_64"),
+	     arm64 = !strcmp(host->arch, "aarch64");
+
+	/* Its instructions are undefined without the hardware. A tagged heap is only a wish. */
+	if (program->marks & (MARK(MTE_STACK) | MARK(MTE_GLOBALS)))
+		require_feature(verdict, "its tagging of the stack or globals",
+				"mte", host->mte,
+				host->mte == PTRTAG_ABSENT ? WILL_NOT_RUN :
+							     CANNOT_TELL);
+
+	/* On x86 it also has a mode that uses page aliases instead. */
+	if (program->marks & MARK(HWASAN))
+		require_feature(verdict, "HWASan",
+				x86 ? "lam" : "tagged_addr_abi",
+				x86 ? host->lam : host->tagged_addr_abi,
+				x86 ? CANNOT_TELL : WILL_NOT_RUN);
+
+	if (program->marks & SHADOW_MEMORY && program->abi.word_bits == 64 &&
+	    host->user_bits_default != (x86   ? 47 :
+					arm64 ? 48 :
+						UINT32_MAX))
+		downgrade(
+			verdict, CANNOT_TELL,
+			"a sanitizer supports few address layouts, and this host's may not be one");
+}
