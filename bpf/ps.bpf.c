@@ -20,7 +20,10 @@ struct {
 
 #define MM_CONTEXT_IA32 1
 
-/* By the size of its address space: the thread flag for it has been renumbered. */
+/*
+ * A 32-bit task is known by its small address space, as the flag for it differs
+ * between kernels.
+ */
 static __always_inline __u32 uses_of(struct task_struct *task,
 				     struct mm_struct *mm)
 {

@@ -27,7 +27,11 @@ static __always_inline void after_arch_prctl(struct pt_regs *regs, __u64 result)
 
 ON_RETURN(arch_prctl, after_arch_prctl)
 
-/* These traps give no address and have other causes, so a register must bear one out. */
+/*
+ * A non-canonical address raises one of two traps, which give no address and
+ * have other causes too. So we report one only if some register holds such an
+ * address.
+ */
 static __always_inline void look_at_trap(__u32 signal, int code, __u64 address)
 {
 	__u64 trap = bpf_get_current_task_btf()->thread.trap_nr;
@@ -72,7 +76,10 @@ int on_exec(__u64 *arguments)
 	return 0;
 }
 
-/* The call that a task is in, or 0. Its registers may not say so by the end. */
+/*
+ * The x32 call that a task is in, or 0. It is kept here, as the call may change
+ * the task's registers.
+ */
 TASK_STORAGE(x32_call);
 
 SEC("tp_btf/sys_enter")
@@ -95,7 +102,10 @@ int x32_enter(__u64 *arguments)
 	return 0;
 }
 
-/* These return under the number that the new program's ABI has for them. */
+/*
+ * After an exec, the task's registers hold the call's number in the new
+ * program's ABI.
+ */
 static __always_inline bool is_exec(__u32 number)
 {
 	number &= ~(1U << X32_CALL_BIT);
@@ -111,7 +121,11 @@ static __always_inline void end_x32_call(bool returned, __s64 result)
 
 	if (!pending || !*pending)
 		return;
-	/* If the kernel skipped us then, this is another call's end. sigreturn leaves -1. */
+	/*
+	 * Another number means that the kernel skipped this hook when the
+	 * pending call ended, so that event is lost. The exceptions are exec,
+	 * and sigreturn, which leaves -1.
+	 */
 	number = (__u32)user_registers()->orig_ax;
 	if (number == *pending || (int)number == -1 || is_exec(*pending))
 		event = start_event(EVENT_X32_CALL, 0);

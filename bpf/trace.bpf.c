@@ -11,7 +11,10 @@
 #define SEGV_MAPERR 1
 /* An offset from NULL or from MAP_FAILED is an ordinary mistake. */
 #define JUST_BELOW_NULL (-(1ULL << 20))
-/* It picks the kernel's half or ours, so no signature touches it. */
+/*
+ * On arm64, bit 55 says whether an address is the kernel's, so no signature
+ * changes it.
+ */
 #define BIT_55 (1ULL << 55)
 
 const volatile bool only_followed;
@@ -32,7 +35,10 @@ struct {
 		__type(value, __u32);                    \
 	} name SEC(".maps")
 
-/* It ends with the task, so a reused PID is not followed. */
+/*
+ * The tasks that are traced. Task storage ends with its task, so a reused PID
+ * is not followed.
+ */
 TASK_STORAGE(followed);
 
 static __always_inline bool is_followed(struct task_struct *task)
@@ -148,7 +154,10 @@ static long take_end(struct task_struct *task, struct vm_area_struct *vma,
 	return 0;
 }
 
-/* Its length is no argument. It stays 0 if another thread holds the mappings. */
+/*
+ * shmat takes no length, so we look the mapping up. The length stays 0 if
+ * another thread has the mappings locked.
+ */
 static __always_inline void after_shmat(struct pt_regs *regs, __u64 address)
 {
 	__u64 end = address;
@@ -183,7 +192,10 @@ int on_signal(__u64 *arguments)
 	__u64 address, beyond;
 	int code;
 
-	/* A fault is sent to the task that is running. A sentinel @info reads as 0. */
+	/*
+	 * A fault's signal goes to the running task. Where @info is a small
+	 * constant and no struct, its fields read as 0.
+	 */
 	if ((signal != SIGSEGV && signal != SIGBUS) ||
 	    arguments[2] != bpf_get_current_task())
 		return 0;

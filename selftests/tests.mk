@@ -41,7 +41,7 @@ $(foreach source,$(test_sources),$(eval $(call test_program,$(source),$(call tes
 $(foreach helper,$(helpers),$(eval $(call test_program,selftests/helpers/$(notdir $(helper)).c,$(helper))))
 
 failing := $(addprefix $(O)/selftests/,ptrtag-failing ptrtag-bench-failing faults-detection faults-pool)
-$(failing): private wrapping := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
+$(failing): private wrapping := -Wl,-u,__wrap_malloc,--wrap=malloc,--wrap=calloc,--wrap=realloc
 $(eval $(call test_program,$(cli_objects:$(O)/obj/%.o=%.c),$(O)/selftests/ptrtag-failing))
 $(eval $(call test_program,user/bench/main.c,$(O)/selftests/ptrtag-bench-failing))
 

@@ -11,7 +11,10 @@
 #define STEPS 10000
 #define NR_TAGS 4
 
-/* Here @v is one value: the link that the last pass stopped at. */
+/*
+ * @v holds a single value: the link at which the last pass stopped, where this
+ * one goes on.
+ */
 PTRTAG_BODY uint64_t follow(struct ptrtag_scheme s, struct values v)
 {
 	struct values at = v;

@@ -61,7 +61,10 @@ static void prepare(struct trial *trial, const void *unused)
 	if (!heap || !boxed || !fat)
 		return;
 	for (size_t i = 0; i < trial->items; i++) {
-		/* Few digits, so that x87's wider sums are the same. */
+		/*
+		 * The values have few digits, so that a sum is the same in the
+		 * x87's wider registers.
+		 */
 		heap[i] = (double)(int16_t)next_random(&seed) / 64;
 		((double **)boxed->array)[i] = &heap[i];
 		FAT_AT(*fat, i) = (struct fat){ FAT_DOUBLE, .real = heap[i] };

@@ -53,15 +53,14 @@ static void catch_signals(void)
 
 static bool show_progress(const struct trial *trial, size_t rounds_done)
 {
-	static const struct trial *shown_trial;
-	static size_t shown_round;
+	static size_t shown_trial = SIZE_MAX, shown_round;
 
 	if (shows_progress &&
-	    (trial != shown_trial || rounds_done != shown_round))
+	    (trials_done != shown_trial || rounds_done != shown_round))
 		fprintf(stderr, ERASE_LINE "[%zu/%zu] %s, round %zu of %zu",
 			trials_done + 1, nr_trials, trial->name,
 			rounds_done + 1, trial->rounds);
-	shown_trial = trial;
+	shown_trial = trials_done;
 	shown_round = rounds_done;
 	return !stop_signal;
 }

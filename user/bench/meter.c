@@ -120,7 +120,10 @@ void meter_open(struct meter *meter, pid_t pid, int cpu)
 	for_each(fd, meter->fds)
 		*fd = -1;
 	open_group(meter, cpu);
-	/* Outside the group, so that losing the counters keeps the time. */
+	/*
+	 * The clock is opened outside the group of counters, so it still runs
+	 * if they are lost.
+	 */
 	meter->clock_fd = open_event(task_clock, pid, -1, -1);
 }
 

@@ -43,7 +43,10 @@ PTRTAG_BODY uint64_t sum_chunks(struct ptrtag_scheme s, struct values v)
 	return total;
 }
 
-/* Whatever the tag, so it must be masked off or ignored by the hardware. */
+/*
+ * Loads through each word without knowing its tag, which must be masked off or
+ * ignored by the hardware.
+ */
 PTRTAG_BODY uint64_t sum_all(struct ptrtag_scheme s, struct values v)
 {
 	uint64_t total = 0;

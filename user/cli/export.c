@@ -99,7 +99,10 @@ void export_nfd(FILE *out, const struct report *report)
 {
 	char text[FACT_TEXT_SIZE];
 
-	/* Or they would outlive this kernel. It applies to the lines after it. */
+	/*
+	 * Without an expiry time, the labels after it would outlive a reboot
+	 * into another kernel.
+	 */
 	fprintf(out, "# +expiry-time=%s\n",
 		utc_text(time(NULL) + NFD_LIFETIME_SECONDS).text);
 

@@ -170,7 +170,10 @@ static int run(int argc, char **argv)
 	find_host(&all.host, host, true);
 	all.place = host ? ANY_MACHINE : THIS_MACHINE;
 	setlocale(LC_CTYPE, "");
-	/* Each file's tables then reuse the pages of the last one's. */
+	/*
+	 * Keep freed memory, so that reading the next file's tables takes no
+	 * new page faults.
+	 */
 	mallopt(M_MMAP_THRESHOLD, KEPT_HEAP_BYTES);
 	mallopt(M_TRIM_THRESHOLD, KEPT_HEAP_BYTES);
 

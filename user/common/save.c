@@ -113,7 +113,10 @@ static int open_stream(const char *target)
 	return open(target, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
 }
 
-/* Signals wait while it exists, and exit() removes it. */
+/*
+ * The temporary file's path. Signals are blocked while it exists, and exit()
+ * removes it.
+ */
 static char temporary[PATH_MAX + 16];
 
 static void remove_temporary(void)

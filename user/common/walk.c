@@ -35,7 +35,10 @@ static int by_file_id(const void *left, const void *right)
 	return (a->inode > b->inode) - (a->inode < b->inode);
 }
 
-/* Short of memory, it says yes: a directory is then at worst read twice. */
+/*
+ * Without memory to remember a directory, it counts as new, and is at worst
+ * read twice.
+ */
 static bool is_first_visit(struct walk *walk, const struct stat *status)
 {
 	struct file_id *new = malloc(sizeof(*new)), **found = NULL;

@@ -13,7 +13,10 @@ static bool module_decides(const struct report *report, enum fact_id id)
 
 	if (id == FACT_arch)
 		return true;
-	/* TBI grants something; every other fact takes bits away. */
+	/*
+	 * Take the answer that leaves fewer bits free: the larger one, except
+	 * for TBI, which gives bits.
+	 */
 	return id == FACT_tbi ? module < experiment : module > experiment;
 }
 
@@ -49,7 +52,10 @@ void report_imply_heap_tags(struct ptrtag_facts *facts)
 {
 	if (facts->mte >= PTRTAG_AVAILABLE)
 		facts->heap_tag_mask |= MTE_TAG_BITS;
-	/* A report that does not say gives the whole top byte only for Android. */
+	/*
+	 * Reports from before this fact had a mask of the whole top byte only
+	 * on Android.
+	 */
 	if (facts->heap_tags_in_use == PTRTAG_MASK_UNKNOWN)
 		facts->heap_tags_in_use =
 			facts->heap_tag_mask == TOP_BYTE ? TOP_BYTE : 0;

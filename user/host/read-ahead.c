@@ -25,7 +25,7 @@ static void *work(void *argument)
 	return NULL;
 }
 
-/* What a helper cannot be started for, the caller's thread does. */
+/* The calling thread works too, so all gets done even if no helper can be started. */
 void parse_objects(struct parsed_object *objects, size_t n)
 {
 	size_t wanted = MIN(n / OBJECTS_FOR_A_HELPER, MOST_HELPERS),
@@ -36,7 +36,7 @@ void parse_objects(struct parsed_object *objects, size_t n)
 
 	if (wanted && !sched_getaffinity(0, sizeof(cpus), &cpus))
 		wanted = MIN(wanted, (size_t)CPU_COUNT(&cpus) - 1);
-	/* Or the threads would race to seed jansson's hash function. */
+	/* Seed jansson's hash function now, before the threads could race to do it. */
 	json_object_seed(0);
 	while (started < wanted &&
 	       !pthread_create(&helpers[started], NULL, work, &job))

@@ -51,7 +51,10 @@ static void note_stray(struct reader *r, size_t line, const char *format, ...)
 	va_end(args);
 }
 
-/* In a file of reports, that may have cost some. Any other file is just a stray. */
+/*
+ * Part of the file was lost. If it holds reports, some may be missing; if not,
+ * it is just a stray.
+ */
 static void note_loss(struct reader *r, size_t line, const char *why)
 {
 	if (r->nr_reports)
@@ -116,7 +119,10 @@ static const char *next_likely_report(const struct reader *r, const char *from)
 	return r->end;
 }
 
-/* Each is cut off where the next starts, so a wrong guess costs little. */
+/*
+ * Guesses where the next objects start, and parses them in parallel. Each is
+ * cut off where the next one starts, so a wrong guess costs little.
+ */
 static void read_ahead(struct reader *r)
 {
 	static struct parsed_object objects[MOST_READ_AHEAD];
@@ -267,7 +273,7 @@ static void read_next(struct reader *r)
 	}
 }
 
-/* By what each of its forms has near the start: table, JSON, CSV and page. */
+/* Looks for text that a survey's table, JSON, CSV or page has near its start. */
 static bool looks_like_a_survey(const struct reader *r)
 {
 	static const char *const signs[] = {

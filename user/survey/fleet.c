@@ -16,7 +16,7 @@ void fleet_open(struct fleet *fleet)
 	obstack_begin(&fleet->storage, STORAGE_CHUNK);
 }
 
-/* To align a pointer, <obstack.h> adds it to NULL. */
+/* <obstack.h> aligns a pointer by arithmetic on NULL, which UBSan would report. */
 __attribute__((no_sanitize("pointer-overflow"))) const char *
 fleet_keep(struct fleet *fleet, const char *text)
 {

@@ -169,7 +169,7 @@ static bool read_text(struct list_reader *r, char *text)
 	       set_error(r->error, "%s: it lists no host", r->list->source);
 }
 
-/* NULL with a error. */
+/* NULL with an error. */
 static char *load_text(int fd, const char *path, struct error *error)
 {
 	const char *why = NULL;

@@ -122,7 +122,10 @@ static void read_path(struct fleet_reader *reader, const char *path)
 	}
 	walk(path, &(struct walker){ read_file, add_unreadable, skip_link,
 				     add_empty_directory, true, reader });
-	/* As when it has only the last survey's output. */
+	/*
+	 * A directory that gave nothing at all, as when it holds only a
+	 * survey's output, is a gap too.
+	 */
 	if (fleet->nr_hosts + fleet->nr_failures == before &&
 	    (stat(path, &status) || S_ISDIR(status.st_mode)))
 		add_empty_directory(path, reader);

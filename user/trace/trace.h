@@ -41,18 +41,21 @@ struct losses {
 
 struct tracer;
 
-/* NULL with a error that says what is missing. */
+/* NULL with an error that says what is missing. */
 struct tracer *start_tracer(const struct trace_options *options,
 			    const struct ptrtag_facts *host,
 			    struct error *error);
 
-/* Its threads, and the children that it has from now on. */
+/* Traces that process too: its threads, and the children that it has from now on. */
 bool tracer_follow(struct tracer *tracer, int pidfd, struct error *error);
 
 /* Readable while events wait. */
 int tracer_fd(const struct tracer *tracer);
 
-/* Shows some of them: a flood must not keep the caller from its signals. */
+/*
+ * Shows a limited number of events, so that a flood cannot keep the caller from
+ * its signals.
+ */
 void tracer_show_some(struct tracer *tracer);
 
 /* Detaches, shows the rest, and frees it. */

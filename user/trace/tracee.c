@@ -128,7 +128,10 @@ static bool take_signal(struct tracee *tracee)
 		return false;
 	if (info.ssi_signo == SIGCHLD)
 		return reap(tracee);
-	/* A running command decides for itself. The terminal has already told it. */
+	/*
+	 * Pass the signal on, and trace until the command ends. One from the
+	 * terminal has reached it already.
+	 */
 	if (tracee->command && info.ssi_code != SI_KERNEL)
 		kill(tracee->command, (int)info.ssi_signo);
 	return tracee->command;

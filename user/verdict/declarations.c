@@ -4,11 +4,17 @@
 
 #include "checks.h"
 
-/* The kindest host that the facts allow, if the program also switches untagging on. */
+/*
+ * The best case: each unknown fact turns out well, and the program switches
+ * untagging on.
+ */
 static struct ptrtag_facts at_best(struct ptrtag_facts facts,
 				   const struct ptrtag_needs *needs)
 {
-	/* A narrow host is kind to addresses, and a wide one to a pool. */
+	/*
+	 * An unknown width is best narrow for tagging addresses, but wide for
+	 * holding a pool.
+	 */
 	unsigned int width = needs->pool_bits ? facts.user_bits_max ?: 64 : 32;
 
 	facts.user_bits_default = facts.user_bits_default ?: width;
@@ -46,7 +52,10 @@ static enum ptrtag_kind nearest_miss(const struct ptrtag_needs *needs,
 	return nearest;
 }
 
-/* Options ask what is safe, and then an unknown fact means no. A file asks what will happen. */
+/*
+ * Whether a file might run after all, if the unknown facts turn out well. Needs
+ * from options get no such benefit of the doubt: they ask what is safe.
+ */
 static bool may_yet_run(const struct program *program,
 			const struct declaration *declared,
 			const struct ptrtag_facts *facts)

@@ -13,7 +13,10 @@ void check_marks(struct verdict *verdict, const struct program *program,
 	bool x86 = !strcmp(host->arch, "x86_64"),
 	     arm64 = !strcmp(host->arch, "aarch64");
 
-	/* Its instructions are undefined without the hardware. A tagged heap is only a wish. */
+	/*
+	 * Code that tags its stack or globals uses MTE's instructions. A
+	 * request for a tagged heap is merely ignored without them.
+	 */
 	if (program->marks & (MARK(MTE_STACK) | MARK(MTE_GLOBALS)))
 		require_feature(verdict, "its tagging of the stack or globals",
 				"mte", host->mte,

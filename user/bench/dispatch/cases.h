@@ -47,7 +47,10 @@ static inline size_t hash_tag(uintptr_t tag, uint32_t multiplier)
 	return (uint32_t)tag * multiplier >> (32 - HASH_BITS);
 }
 
-/* Not forced inline: each folds once, and not again in thousands of cases. */
+/*
+ * Not forced inline, or the compiler would simplify these again in each of
+ * thousands of cases.
+ */
 static inline uintptr_t dense_tag(ptrtag_word w)
 {
 	return ptrtag_tag(DENSE, w);

@@ -65,7 +65,10 @@ DEFINE_LOOP(sparse_hash, sparse,
 		total += one[k](ptrtag_pack_unchecked(DENSE, ptrtag_ptr(SPARSE, w), 0));
 )
 
-/* Opaque, or the compiler would turn the comparisons back into a switch. */
+/*
+ * Hidden from the compiler, which would otherwise turn the comparisons back
+ * into a switch.
+ */
 #define TAG_NOW __extension__({ __asm__("" : "+r"(tag)); tag; })
 #define BELOW(k) TAG_NOW < (k)
 #define LEAF(k) total += TERM(dense_offset(w), k);

@@ -36,7 +36,7 @@ struct map {
 	uint32_t mask;
 };
 
-/* One to one, so the keys are distinct and look random. */
+/* A one-to-one scramble, so that the keys are distinct and look random. */
 static inline uint32_t scramble(uint32_t x)
 {
 	x = (x ^ x >> 16) * 0x7feb352d;

@@ -22,7 +22,10 @@ static bool can_run(struct trial *trial, struct work work)
 		trial_skip(trial, "loop", "needs a 64-bit word");
 		return false;
 	}
-	/* No other scan follows its pointers, so any that fit will do. */
+	/*
+	 * Only the field sum loads through its pointers, so the other scans can
+	 * take made-up ones.
+	 */
 	return work.scan != SUM_FIELD ||
 	       form_can_run(trial, work.layout, POINTERS, 1);
 }

@@ -17,7 +17,10 @@
 #endif
 /* clang-format on */
 
-/* Forced, so that a constant scheme folds however large the caller is. */
+/*
+ * Inlining is forced, so that a constant scheme is simplified away even in a
+ * large function.
+ */
 #ifdef __OPTIMIZE__
 #define PTRTAG_HELPER_ static inline __attribute__((always_inline))
 #else
@@ -40,7 +43,10 @@
 	((condition) ? (void)0 : __builtin_unreachable())
 #endif
 
-/* Rarer than __builtin_expect() says, which keeps the failure out of loops. */
+/*
+ * A stronger hint than __builtin_expect(), so that the compiler moves the rare
+ * case out of loops.
+ */
 #define PTRTAG_RARELY_(condition) \
 	__builtin_expect_with_probability(!!(condition), 0, 0.9999)
 

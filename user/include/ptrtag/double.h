@@ -57,7 +57,10 @@ PTRTAG_CHECKED_ ptrtag_pack_double(struct ptrtag_scheme s, double d,
 
 	__builtin_memcpy(&bits, &d, sizeof(bits));
 #if __SIZEOF_POINTER__ == 8
-	/* Told that no double is NaN, a compiler could drop the test for it. */
+	/*
+	 * Hide where the bits came from: under -ffast-math, the compiler could
+	 * drop the test for NaN.
+	 */
 	if (s.kind == PTRTAG_NAN_BOX)
 		__asm__("" : "+r"(bits));
 #endif

@@ -15,7 +15,10 @@
 
 PTRTAG_INLINE bool ptrtag_is_int(struct ptrtag_scheme s, ptrtag_word w)
 {
-	/* Arithmetic subtracts the mark anyway, and then a test is enough. */
+	/*
+	 * The arithmetic that usually follows subtracts the mark anyway, so
+	 * this form shares that step.
+	 */
 	if (__builtin_constant_p(s.int_test) && s.int_test > 1 && s.int_shift)
 		return !((w.bits - (uintptr_t)s.int_mark) &
 			 (uintptr_t)s.int_test);
@@ -164,7 +167,10 @@ PTRTAG_INLINE ptrtag_word ptrtag_int_shr(struct ptrtag_scheme s, ptrtag_word a,
 						    ptrtag_shift_count_(count));
 }
 
-/* Turns nan-box's sign bit round, to give two's complement and back. */
+/*
+ * nan-box stores an integer with its sign bit inverted. This undoes that, or
+ * does it again.
+ */
 PTRTAG_HELPER_ uintptr_t ptrtag_int_flip_(struct ptrtag_scheme s,
 					  uintptr_t bits)
 {
@@ -192,7 +198,10 @@ PTRTAG_INLINE ptrtag_word ptrtag_int_xor(struct ptrtag_scheme s, ptrtag_word a,
 	uintptr_t bare = (uintptr_t)ptrtag_int_bare_(s, b);
 
 	PTRTAG_ASSERT_(ptrtag_is_int(s, a));
-	/* A subtraction stays with @b, where a compiler may move an xor to @a. */
+	/*
+	 * Unmark @b by subtracting. With an xor, the compiler may unmark @a
+	 * instead, which lengthens a loop that feeds the result back into @a.
+	 */
 	return ptrtag_word_(
 		a.bits ^ (s.int_shift ? bare : b.bits ^ (uintptr_t)s.int_zero));
 }

@@ -43,7 +43,7 @@ struct ptrtag_pool {
 	struct ptrtag_space space;
 	uintptr_t next, end; /* fresh memory */
 	uintptr_t granule_mask;
-	struct ptrtag_debug_ *debug; /* under a debugger, which sees every call */
+	struct ptrtag_debug_ *debug; /* set if every call is to be checked */
 	struct ptrtag_range_ *range;
 	struct ptrtag_pool *sibling;
 	void *free[PTRTAG_POOL_LISTS_]; /* by size; linked through the objects */
@@ -100,7 +100,10 @@ PTRTAG_HELPER_ size_t ptrtag_small_list_(size_t size)
 	return size < 8 ? 2 : (size + 3) / 4;
 }
 
-/* The alignment less one: no type is more aligned than its size allows. */
+/*
+ * The mask for aligning an object: a type's alignment divides its size, and is
+ * at most 16.
+ */
 PTRTAG_HELPER_ uintptr_t ptrtag_size_mask_(size_t bytes)
 {
 	return (bytes - 1) & ~bytes & 15;

@@ -55,7 +55,10 @@ PTRTAG_HELPER_ bool ptrtag_is_long_(size_t n)
 #endif
 }
 
-/* By member, or gcc would build the scheme in memory for short arrays too. */
+/*
+ * Copies member by member. After a plain copy, gcc would put the scheme in
+ * memory even on the path for short arrays.
+ */
 PTRTAG_HELPER_ const struct ptrtag_scheme *
 ptrtag_copy_(struct ptrtag_scheme *to, struct ptrtag_scheme s)
 {
@@ -117,7 +120,10 @@ PTRTAG_HELPER_ void ptrtag_histogram_any_(struct ptrtag_scheme s,
 			      ptrtag_is_long_(n);
 	struct ptrtag_scheme copy;
 
-	/* Or gcc warns of sizes that only other schemes have. */
+	/*
+	 * Hide the size, or gcc warns that the largest histogram would not fit
+	 * the caller's array.
+	 */
 	if (!__builtin_constant_p(nr_counts))
 		__asm__("" : "+r"(nr_counts));
 	__builtin_memset(counts, 0, nr_counts * sizeof(*counts));

@@ -43,7 +43,10 @@ PTRTAG_HELPER_ void ptrtag_put_(void *array, size_t size, size_t i,
 			 size);
 }
 
-/* The bits that are s.ptr_mark exactly in a pointer whose tag a set can hold. */
+/*
+ * A word is a pointer with a tag below 256 exactly if these of its bits equal
+ * s.ptr_mark.
+ */
 PTRTAG_HELPER_ uintptr_t ptrtag_set_test_(struct ptrtag_scheme s)
 {
 	return (uintptr_t)(s.ptr_test | (s.tag_mask & ~UINT64_C(0xff))
@@ -92,7 +95,10 @@ PTRTAG_HELPER_ size_t ptrtag_filter_each_(struct ptrtag_scheme s,
 {
 	size_t found = 0;
 
-	/* Then the store below needs no branch, and never passes the last match. */
+	/*
+	 * Stop at the last match. The loop below can then store every word
+	 * without a branch, and still writes nothing past the matches.
+	 */
 	while (n && !ptrtag_in_set(s, ptrtag_get_(words, size, n - 1), set))
 		n--;
 	for (size_t i = 0; i < n; i++) {

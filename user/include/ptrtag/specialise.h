@@ -53,7 +53,7 @@
 	}                                                                      \
 	PTRTAG_BODY type name##_body_ parameters
 
-/* The extension is returning a call from a void function. */
+/* __extension__ allows "return f();" in a function that returns void. */
 #define PTRTAG_COPY_HEAD_ __extension__ static __attribute__((noinline))
 
 #define PTRTAG_FOR_ROW_(kind, number, id, text, narrowest, most, held, ignored,\

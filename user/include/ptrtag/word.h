@@ -34,7 +34,10 @@ PTRTAG_HELPER_ uintptr_t ptrtag_move_(uintptr_t bits, int by)
 	return bits << left | bits >> (0U - left) % PTRTAG_WORD_BITS;
 }
 
-/* (w & test) == mark. Shifting high bits down spares two 64-bit constants. */
+/*
+ * Whether (w & test) == mark. A constant test is shifted down first, so that no
+ * 64-bit constants need loading.
+ */
 PTRTAG_HELPER_ bool ptrtag_matches_(ptrtag_word w, uintptr_t test,
 				    uintptr_t mark)
 {
@@ -46,7 +49,7 @@ PTRTAG_HELPER_ bool ptrtag_matches_(ptrtag_word w, uintptr_t test,
 	return (w.bits & test) == mark;
 }
 
-/* The bits of a word, other than the pointer's, that has this tag. */
+/* The word for a null pointer with this tag. */
 PTRTAG_HELPER_ uintptr_t ptrtag_marks_(struct ptrtag_scheme s, uintptr_t tag)
 {
 	return tag << s.tag_shift | (uintptr_t)s.ptr_mark;
@@ -121,11 +124,17 @@ PTRTAG_INLINE void *ptrtag_deref(struct ptrtag_scheme s, ptrtag_word w)
 	return s.hardware_untag ? (void *)w.bits : ptrtag_ptr(s, w);
 }
 
-/* What lets the compiler see that unpacking gives back what was packed. */
+/*
+ * Tells the compiler that these bits are clear, so it can see that unpacking
+ * undoes packing.
+ */
 PTRTAG_HELPER_ void ptrtag_assume_clear_(uintptr_t bits, uintptr_t mask)
 {
 #ifdef __clang__
-	/* In halves, or clang makes a pointer comparison of it and forgets it. */
+	/*
+	 * As two assumptions: clang turns a single one into a comparison of
+	 * pointers, and then ignores it.
+	 */
 	const uintptr_t even = UINTPTR_MAX / 3;
 
 	__builtin_assume(!(bits & mask & even));

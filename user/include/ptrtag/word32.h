@@ -78,7 +78,10 @@ PTRTAG_INLINE ptrtag_ref ptrtag_ref32(struct ptrtag_scheme s, ptrtag_word32 w)
 	return ref;
 }
 
-/* Two of these cannot overflow 64 bits, so compute wide and pack the result. */
+/*
+ * No operation on two 31-bit integers overflows int64_t, so compute in that,
+ * and pack the result.
+ */
 PTRTAG_CHECKED_ ptrtag_pack_int32(struct ptrtag_scheme s, int64_t i,
 				  ptrtag_word32 *w)
 {

@@ -8,7 +8,10 @@
 struct query {
 	struct ptrtag_facts facts;
 	struct ptrtag_needs needs;
-	/* For this process, which finds out by making its pool whether it fits. */
+	/*
+	 * Set when asking about this process, where ptrtag_pool_init() finds
+	 * that out.
+	 */
 	bool pool_fits;
 };
 

@@ -10,7 +10,10 @@
 static bool syscalls_accept(uint64_t ignored)
 {
 	struct utsname names;
-	/* With MTE on, the other bits of the top byte show as much. */
+	/*
+	 * Leave MTE's bits alone, as a wrong tag would fault. The other ignored
+	 * bits are enough for the test.
+	 */
 	uintptr_t tagged = (uintptr_t)&names ^
 			   (uintptr_t)(ignored & ~MTE_TAG_BITS);
 
@@ -28,7 +31,10 @@ int ptrtag_enable_untagging(unsigned int tag_bits,
 	if (!result)
 		return fail_with(EINVAL);
 	if (PTRTAG_WORD_BITS == 64) {
-		/* What an allocator opened cannot be told from ours afterwards. */
+		/*
+		 * Record what an allocator has switched on first: afterwards it
+		 * would look like our own doing.
+		 */
 		before = ptrtag_arch_tagging();
 		ptrtag_heap_tags(before);
 		refusal = ptrtag_arch_enable(tag_bits);

@@ -72,7 +72,10 @@ static enum answer can_cross(unsigned int window)
 	size_t inside = to_top > page ? to_top - page : page;
 	long refusal;
 
-	/* Old kernels and emulators take the address for a mere hint. */
+	/*
+	 * Asking for the stack's own page must fail. If not,
+	 * MAP_FIXED_NOREPLACE is ignored here.
+	 */
 	if (try_exactly(stack, page) != -EEXIST)
 		return CANNOT_TELL;
 

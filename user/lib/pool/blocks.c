@@ -137,7 +137,10 @@ void ptrtag_blocks_pass_on(struct ptrtag_pool *pool)
 			continue;
 		while (next_free(last))
 			last = next_free(last);
-		/* Takers take a whole list, so a reused address can do no harm. */
+		/*
+		 * Other threads take the whole list at once, never one node, so
+		 * this has no ABA problem.
+		 */
 		rest = *spare;
 		do
 			__builtin_memcpy(last, &rest, sizeof(rest));

@@ -12,7 +12,10 @@
 #define HUGE_SIZE_SHIFT 26 /* MAP_HUGE_SHIFT, which not every libc has */
 #define MOST_COMMIT_AHEAD (32U << 20)
 
-/* So the last huge page adds at most half to what a pool uses. */
+/*
+ * A pool starts on small pages, so that a partly used huge page adds at most
+ * half to its size.
+ */
 #define HUGE_PAGES_KEPT_SMALL 2
 
 /* What one page of 8-byte page-table entries maps. */
@@ -21,7 +24,7 @@ static size_t huge_page(const struct ptrtag_range_ *range)
 	return range->page * (range->page / 8);
 }
 
-/* Advice is only advice: a kernel without huge pages refuses it. */
+/* Errors are ignored, since a kernel without huge pages refuses this advice. */
 static void advise(const struct ptrtag_range_ *range)
 {
 	size_t size = range->space.size, small = size;

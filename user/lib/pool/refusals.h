@@ -16,7 +16,10 @@ int ptrtag_hugetlb_refused(char *error, uint64_t bytes, size_t huge_page);
 int ptrtag_commit_refused(char *error, uint64_t bytes);
 int ptrtag_lock_refused(char *error, uint64_t bytes);
 
-/* 0 if it does. Touching more than there is would wake the OOM killer. */
+/*
+ * Returns 0 if the machine has that much memory. Touching more would wake the
+ * OOM killer.
+ */
 int ptrtag_check_fits_memory(char *error, uint64_t bytes);
 
 #endif

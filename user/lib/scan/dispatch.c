@@ -125,7 +125,10 @@ static void dispatch_chunk(struct dispatcher *d, const ptrtag_word *words,
 		run(d, tag, batch->hot, found);
 		words = batch->rest;
 		n -= found;
-		/* The first words were no guide, so do not go on guessing. */
+		/*
+		 * The sampled tag turned out to be rare, so stop looking for
+		 * hot ones.
+		 */
 		if (found * 8 < n)
 			break;
 	}

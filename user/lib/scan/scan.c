@@ -7,7 +7,7 @@
 #define CACHE_LINE 64
 /* Loads that straddle cache lines cost more than a short head, from here up. */
 #define ALIGN_FROM 1024
-/* Beyond any cache's share for a core, the output would only evict itself. */
+/* From here up the output cannot stay in the cache, so it is written past it. */
 #define STREAM_FROM (4U << 20)
 
 struct split {

@@ -49,7 +49,10 @@ struct tags {
 	bytes valid; /* 0xff for a pointer whose tag is below 256 */
 };
 
-/* Where the tag and the marks share the low byte, bytes do all the rest. */
+/*
+ * If the tag and the marks are all in a word's low byte, a scan needs only that
+ * byte.
+ */
 SIMD_INLINE bool in_low_byte(const struct ptrtag_scheme *s)
 {
 	return (ptrtag_set_test_(*s) | s->tag_mask << s->tag_shift) <= 0xff;

@@ -67,7 +67,10 @@ SIMD_INLINE size_t only_tag(struct ptrtag_scheme s,
 		       PTRTAG_SET_TAGS;
 }
 
-/* Writes a whole vector, of which the number returned are those @lanes. */
+/*
+ * Writes the chosen @lanes side by side, and returns how many. It stores a
+ * whole vector.
+ */
 SIMD_INLINE size_t append(void *out, vec v, unsigned int lanes)
 {
 	store(out, 8, 0, pack_lanes(v, lanes));

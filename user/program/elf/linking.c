@@ -21,7 +21,10 @@ static const struct sanitizer {
 	{ MARK_TSAN, "__tsan_init" }, { MARK_UBSAN, "__ubsan_handle_" },
 };
 
-/* @prefix has two bytes or more; they spare most symbols the call. */
+/*
+ * Compares two bytes first, which spares most symbols a call. @prefix has at
+ * least two.
+ */
 static bool starts_with(const char *text, const char *prefix)
 {
 	return text[0] == prefix[0] && text[1] == prefix[1] &&

@@ -172,7 +172,10 @@ bool read_notes(struct reader *reader, const GElf_Phdr *segment)
 					      reader->program->abi.big_endian }))
 			return false;
 	}
-	/* What cannot be read might be ours. Less than a header is padding. */
+	/*
+	 * An unreadable note might be ptrtag's, so it is an error. Fewer bytes
+	 * than a header are only padding.
+	 */
 	return data->d_size - MIN(at, data->d_size) < sizeof(header) ||
 	       set_error(
 		       reader->error,

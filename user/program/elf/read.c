@@ -263,7 +263,10 @@ enum reading read_program(int fd, struct program *program, struct error *error)
 	memset(program, 0, sizeof(*program));
 	program->is_file = true;
 	elf_version(EV_CURRENT);
-	/* Not mapped: a file that shrinks meanwhile must not kill us. */
+	/*
+	 * Read, not mapped, as a mapped file that shrinks meanwhile would raise
+	 * SIGBUS.
+	 */
 	reader.elf = elf_begin(fd, ELF_C_READ, NULL);
 	reader.file_size = (uint64_t)status.st_size;
 	reading = read_elf(&reader);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The parts of reading one file. Each returns false with a error. */
+/* The parts of reading one file. Each returns false with an error. */
 #ifndef PTRTAG_PROGRAM_ELF_READER_H
 #define PTRTAG_PROGRAM_ELF_READER_H
 

@@ -80,7 +80,7 @@ static enum ptrtag_state feature(bool offered, bool cpu_new_enough)
 void ptrtag_arch_features(struct sourced_facts *found, struct tagging tagging)
 {
 	uintptr_t hwcap = ptrtag_os_auxv(AT_HWCAP);
-	/* Mandatory in those versions, and no kernel option hides them. */
+	/* Every CPU of Armv8.1, or 8.3, has these features, so they tell its age. */
 	bool v8_1 = hwcap & HWCAP_ASIMDRDM, v8_3 = hwcap & HWCAP_LRCPC;
 	bool mte = ptrtag_os_auxv(AT_HWCAP2) & HWCAP2_MTE;
 

@@ -30,7 +30,7 @@ static bool lam_in_cpu(void)
 	return eax & CPUID_7_1_EAX_LAM;
 }
 
-/* A filter that fakes success leaves the answer unwritten. */
+/* A seccomp filter can fake success, but then leaves the answer unwritten. */
 static long arch_get(long code, uint64_t *value)
 {
 	const uint64_t unwritten = 0x5a5a5a5a5a5a5a5a;
