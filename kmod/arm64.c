@@ -12,11 +12,16 @@
 
 #include "facts.h"
 
-#define ID_FIELD(reg, field)                                           \
-	cpuid_feature_extract_unsigned_field(read_sysreg_s(SYS_##reg), \
-					     reg##_##field##_SHIFT)
+#define ID_FIELD(crm, op2, shift)             \
+	cpuid_feature_extract_unsigned_field( \
+		read_sysreg_s(sys_reg(3, 0, 0, crm, op2)), shift)
 
 /* Positions that the architecture fixes; the kernel's names for them vary. */
+#define MMFR2_VARANGE ID_FIELD(7, 2, 16)
+#define PFR1_MTE ID_FIELD(4, 1, 8)
+#define ISAR1_APA ID_FIELD(6, 1, 4)
+#define ISAR1_API ID_FIELD(6, 1, 8)
+#define ISAR2_APA3 ID_FIELD(6, 2, 12)
 #define TCR_T0SZ_BITS GENMASK_ULL(5, 0)
 #define TCR_TBI0_BIT BIT_ULL(37)
 
@@ -26,21 +31,19 @@
 static unsigned int __init read_cpu_va_bits(void)
 {
 	static const unsigned int widths[] = { 48, 52, 56 };
-	unsigned int range = ID_FIELD(ID_AA64MMFR2_EL1, VARange);
+	unsigned int range = MMFR2_VARANGE;
 
 	return range < ARRAY_SIZE(widths) ? widths[range] : 0;
 }
 
 static bool __init mte_in_cpu(void)
 {
-	return ID_FIELD(ID_AA64PFR1_EL1, MTE) >= MTE_WITH_TAG_STORAGE;
+	return PFR1_MTE >= MTE_WITH_TAG_STORAGE;
 }
 
 static bool __init pac_in_cpu(void)
 {
-	return ID_FIELD(ID_AA64ISAR1_EL1, APA) ||
-	       ID_FIELD(ID_AA64ISAR1_EL1, API) ||
-	       ID_FIELD(ID_AA64ISAR2_EL1, APA3);
+	return ISAR1_APA || ISAR1_API || ISAR2_APA3;
 }
 
 void __init ptrtag_read_arch(struct ptrtag_facts *facts)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What differs between kernels, from Linux 6.1 on. Backports are common, so
+ * What differs between kernels, from Linux 5.10 on. Backports are common, so
  * these test for the feature and never for a version.
  */
 #ifndef PTRTAG_COMPAT_H

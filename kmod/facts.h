@@ -16,6 +16,8 @@ struct ptrtag_facts {
 	const char *arch;
 	unsigned int word_bits, page_size;
 	unsigned int cpu_va_bits, va_bits, user_bits_max, user_bits_default;
+	unsigned int
+		mmap_rnd_bits; /* stays 0: it can change, so it is read live */
 	enum ptrtag_state tbi, mte, pac, lam, pointer_masking, x32;
 };
 
@@ -32,5 +34,8 @@ static inline enum ptrtag_state ptrtag_feature(bool in_cpu, bool offered)
  * use TASK_SIZE or anything else that depends on the current task.
  */
 void __init ptrtag_read_arch(struct ptrtag_facts *facts);
+
+/* vm.mmap_rnd_bits as it is now, whoever asks; or 0. */
+unsigned int ptrtag_read_entropy(void);
 
 #endif

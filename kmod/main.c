@@ -2,8 +2,8 @@
 /*
  * /sys/kernel/ptrtag: which pointer bits this host uses.
  *
- * None of the facts changes after boot. They are read once, at load, which
- * also makes them the same for every reader.
+ * Only mmap_rnd_bits can change after boot. The other facts are read once, at
+ * load, which also makes them the same for every reader.
  */
 #include <linux/kobject.h>
 #include <linux/module.h>
@@ -52,11 +52,14 @@ static ssize_t show_state(struct kobject *kobj, struct kobj_attribute *attr,
 static ssize_t show_number(struct kobject *kobj, struct kobj_attribute *attr,
 			   char *buf)
 {
-	const unsigned int *number = value_of(attr);
+	const unsigned int *stored = value_of(attr);
+	unsigned int number = *stored;
 
-	if (!*number)
+	if (stored == &facts.mmap_rnd_bits)
+		number = ptrtag_read_entropy();
+	if (!number)
 		return sysfs_emit(buf, "%s\n", state_words[PTRTAG_UNKNOWN]);
-	return sysfs_emit(buf, "%u\n", *number);
+	return sysfs_emit(buf, "%u\n", number);
 }
 
 static struct fact_file files[] = {
@@ -91,10 +94,11 @@ static void __init read_facts(void)
 
 static int __init ptrtag_init(void)
 {
+	size_t i;
 	int err;
 
 	read_facts();
-	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
+	for (i = 0; i < ARRAY_SIZE(files); i++)
 		fact_attributes[i] = &files[i].attribute.attr;
 
 	directory = kobject_create_and_add("ptrtag", kernel_kobj);

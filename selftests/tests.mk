@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Building the tests, and running them here and in the guests.
 
-.PHONY: selftests test test-lam test-long lint guest guest-ready
+.PHONY: selftests test test-lam test-long lint guest guest-ready example-reports
 
 # --- The programs, for the compiler in use: SUBJECT/NAME.c is SUBJECT-NAME.
 
@@ -69,7 +69,10 @@ cc_x32 := gcc -mx32 $(x86_headers)
 cc_i386 := gcc -m32 $(x86_headers)
 cc_arm64 := aarch64-linux-gnu-gcc
 cc_riscv64 := riscv64-linux-gnu-gcc
-abis_with_libelf := x86_64 arm64
+cc_ppc64el := powerpc64le-linux-gnu-gcc-12
+cc_s390x := s390x-linux-gnu-gcc-12
+cc_loong64 = $(shell selftests/vm/fetch loongarch-gcc)/usr/bin/loongarch64-linux-gnu-gcc
+abis_with_libelf := x86_64 arm64 ppc64el s390x
 make_in_abi = $(MAKE) -s O=$(O)/abi/$(1) CC='$(cc_$(1))' CFLAGS='-O2 -Werror' STATIC=y \
 	$(if $(filter $(abis_with_libelf),$(1)),,WITH_ELF=n)
 make_abi = $(if $(filter x86_64,$(1)),,$(call make_in_abi,$(1)) static-deps &&) $(call make_in_abi,$(1))
@@ -90,18 +93,19 @@ guest_rows := $(shell awk '/^[a-z]/ { gsub("/", ":", $$2); print $$1 ":" $$2 }' 
 guest_field = $(word $(2),$(subst :, ,$(filter $(1):%,$(guest_rows))))
 guests := $(foreach row,$(guest_rows),$(firstword $(subst :, ,$(row))))
 lam_guests := $(filter x86-lam%,$(guests))
+compiled_guests := $(sort $(lam_guests) $(foreach guest,$(guests),$(if $(filter $(guest):compiled:%,$(guest_rows)),$(guest))))
 modules_of = $(O)/guests/$(call guest_field,$(1),2)/$(call guest_field,$(1),3)/$(call guest_field,$(1),4)
 abi_of = $(subst amd64,x86_64,$(call guest_field,$(1),3))
 # x86-64 guests also run x32 and i386, and arm64 ones run x86-64 under qemu-user.
 abis_of = $(call abi_of,$(1)) $(if $(filter x86-%,$(1)),x32 i386) $(if $(filter arm64-%,$(1)),x86_64)
-qemu_of = $(if $(filter $(lam_guests),$(1)),qemu-lam)
+qemu_of = qemu $(if $(filter $(lam_guests),$(1)),qemu-lam)
 
 $(O)/guests/%/built: Kbuild $(wildcard kmod/Kbuild kmod/*.[ch] selftests/kmod/*)
 	@echo '  KMOD  $*'
 	@selftests/vm/build-modules $* $(@D)
 	@test -e $(@D)/skipped || touch $@
 
-qemu-lam: FORCE
+qemu qemu-lam: FORCE
 	@selftests/vm/fetch $@ >/dev/null
 
 # record COMMAND: a failure is a result too, and must not stop the other tests.
@@ -133,11 +137,11 @@ $(results)/survey.tap: all abi-x86_64 FORCE
 $(results)/install.tap: all FORCE
 	$(call record,selftests/install/tree $(O))
 
-$(results)/packages.tap: abi-x86_64 $(foreach guest,x86-6.1 x86-6.12,$(call modules_of,$(guest))/built) FORCE
+$(results)/packages.tap: abi-x86_64 abi-arm64 $(foreach guest,x86-6.1 x86-6.12,$(call modules_of,$(guest))/built) FORCE
 	$(call record,selftests/install/packages $(O))
 
-$(results)/fresh-machine.tap: FORCE
-	$(call record,selftests/install/fresh-machine)
+$(results)/fresh-%.tap: FORCE
+	$(call record,selftests/install/fresh-machine $*)
 
 $(results)/bpf-faults.tap: abi-x86_64 $(call modules_of,x86-6.12-la57)/built FORCE
 	$(call record,selftests/faults/with-bpf x86-6.12-la57 $(O)/abi/x86_64/selftests)
@@ -149,9 +153,9 @@ include selftests/fuzz/fuzz.mk
 
 # SUITES picks some: make test SUITES='host arm64-6.12-mte'
 test: SUITES ?= host sanitized toolchain inspect survey install $(fuzz_suites) \
-	$(filter-out $(lam_guests),$(guests))
-test-lam: SUITES ?= $(lam_guests)
-test-long: SUITES ?= packages bpf-faults fresh-machine
+	$(filter-out $(compiled_guests),$(guests))
+test-lam: SUITES ?= $(compiled_guests)
+test-long: SUITES ?= packages bpf-faults fresh-bookworm fresh-trixie
 lint: SUITES ?= lint-tidy lint-style lint-types
 test-lam: more_packages := lam
 test-long: more_packages := deb packages
@@ -162,6 +166,13 @@ test test-lam test-long lint:
 	@$(MAKE) $(parallel) $(fetched_kselftest) $(SUITES:%=$(results)/%.tap)
 	@$(tally) $(SUITES:%=$(results)/%.tap)
 
+# What the guests reported in the last run becomes the examples, and so the named hosts.
+example-reports:
+	@for guest in $(guests); do \
+		report=$$(sed -n 's/^## report //p' $(results)/$$guest.tap 2>/dev/null); \
+		test -z "$$report" || printf '%s\n' "$$report" >user/examples/fleet/$$guest.json; \
+	done
+
 # --- A user's own program in a guest. A .c file is compiled for it first.
 
 guest_abi = $(O)/abi/$(call abi_of,$(GUEST))
@@ -170,7 +181,7 @@ guest_program = $(if $(filter %.c,$(PROGRAM)),$(guest_abi)/$(basename $(notdir $
 guest:
 	@$(if $(and $(filter $(guests),$(GUEST)),$(PROGRAM)),,\
 		echo 'Usage: make guest GUEST=name PROGRAM=file [ARGS=...]; the guests: $(guests)' >&2; exit 2)
-	@user/mk/need-packages build test $(if $(call qemu_of,$(GUEST)),lam) >&2
+	@user/mk/need-packages build test $(if $(filter $(compiled_guests),$(GUEST)),lam) >&2
 	@$(MAKE) $(parallel) guest-ready >&2
 	@selftests/vm/run-program $(GUEST) $(call modules_of,$(GUEST)) $(guest_abi)/ptrtag \
 		$(call quote,$(guest_program)) $(ARGS)

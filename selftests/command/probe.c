@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <sys/personality.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include "lib/facts.h"
@@ -105,6 +106,22 @@ TEST(says_what_the_guest_was_set_up_to_be)
 			continue;
 		EXPECT_STREQ(want, got) TH_LOG("%s", fact->name);
 	}
+}
+
+static void limit_address_space(void)
+{
+	setrlimit(RLIMIT_AS, &(struct rlimit){ 1UL << 30, 1UL << 30 });
+}
+
+TEST(gives_the_limit_that_its_process_inherited)
+{
+	EXPECT_STREQ("1073741824", text_at(probe(limit_address_space),
+					   "address_space_limit"));
+}
+
+TEST(a_whole_emulated_machine_is_no_emulator)
+{
+	EXPECT_STREQ("false", text_at(probe(NULL), "emulated"));
 }
 
 TEST(is_the_bare_command_and_readable)

@@ -112,7 +112,9 @@ static int most_tag_bits(const void *highest)
 
 TEST(without_mmap_the_module_serves_or_the_choice_is_conservative)
 {
-	int bits = module_is_loaded() ? most_tag_bits(highest_page()) : 3;
+	int bits = module_is_loaded() || PROBING_LEAVES_A_TRACE ?
+			   most_tag_bits(highest_page()) :
+			   3;
 	static uint64_t object;
 
 	fail_call(NR_MMAP, EPERM);

@@ -85,6 +85,7 @@ TEST(states_match_experiment)
 	EXPECT_EQ(PTRTAG_WORD_BITS, facts.word_bits);
 	EXPECT_EQ(sysconf(_SC_PAGESIZE), facts.page_size);
 	EXPECT_EQ(bits_loads_ignore(), facts.ignored_mask);
+	EXPECT_EQ(bits_signing_changes(), facts.pac_mask);
 
 	for (enum fact_id id = 0; id < NR_FACTS; id++) {
 		const char *name = ptrtag_fact_table[id].name;
@@ -184,9 +185,11 @@ TEST(is_a_good_guest)
 		SYS_brk,
 #ifdef SYS_newfstatat
 		SYS_newfstatat,
-#else
-		SYS_statx,
 #endif
+#ifdef SYS_fstat
+		SYS_fstat,
+#endif
+		SYS_statx,
 	};
 	struct ptrtag_facts facts;
 	struct ptrtag_scheme s;
@@ -205,6 +208,23 @@ TEST(is_a_good_guest)
 	EXPECT_STREQ(before, after);
 	EXPECT_NE(0, facts.user_bits_max);
 }
+
+#if PROBING_LEAVES_A_TRACE
+
+TEST(maps_nothing)
+{
+	const long allowed[] = { SYS_uname,	SYS_openat, SYS_read,
+				 SYS_close,	SYS_prctl,  SYS_write,
+				 SYS_exit_group };
+	struct ptrtag_facts facts;
+
+	kill_unless_one_of(allowed, ARRAY_SIZE(allowed));
+	ptrtag_detect(&facts);
+	EXPECT_NE(0, facts.user_bits_max);
+	EXPECT_NE(0, facts.user_bits_default);
+}
+
+#endif
 
 TEST(low_bits_need_no_system_call)
 {
@@ -257,7 +277,7 @@ TEST(opened_bits_stay_taken_when_a_filter_hides_them)
 
 #endif
 
-#if defined(__riscv) && __riscv_xlen == 64
+#if (defined(__riscv) && __riscv_xlen == 64) || defined(__s390x__)
 
 /* What the manual says of the promise there. */
 TEST(a_full_window_spills_upward_and_packing_then_fails)

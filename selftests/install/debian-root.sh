@@ -1,15 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# Sourced: a minimal Debian 12 with only git and make, and running things in it.
+# Sourced: a minimal Debian with only git and make, and running things in it.
 
 # shellcheck source=user/mk/debian-cache.sh
 . user/mk/debian-cache.sh
 # shellcheck source=selftests/tap.sh
 . selftests/tap.sh
 root=$scratch/root
+release=${1:?the release of Debian, such as bookworm}
 
 bootstrap() {
-	/usr/sbin/debootstrap --variant=minbase --include=git,make bookworm "$1" "$(mirror Debian)" || exit
+	/usr/sbin/debootstrap --variant=minbase --include=git,make "$release" "$1" "$(mirror Debian)" || exit
 	rm -f "$1"/var/cache/apt/archives/*.deb "$1"/var/lib/apt/lists/*_*
 }
 
@@ -32,7 +33,7 @@ inside() {
 
 # With a clone of the last commit in /ptrtag.
 fresh_root() {
-	cached "$cache/debian-root" bootstrap && rm -rf "$root" && cp -a "$cache/debian-root" "$root" &&
+	cached "$cache/$release-root" bootstrap && rm -rf "$root" && cp -a "$cache/$release-root" "$root" &&
 		cp /etc/{hosts,resolv.conf} "$root/etc" && git clone -q --bare --no-hardlinks . "$root/ptrtag.git" &&
 		inside '! command -v gcc && git clone -q file:///ptrtag.git /ptrtag'
 }

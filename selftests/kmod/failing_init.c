@@ -6,5 +6,6 @@
 
 #define sysfs_create_group(kobj, group) (-ENOSPC)
 
+#include "entropy.c"
 #include "main.c"
 #include ARCH_FILE

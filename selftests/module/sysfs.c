@@ -8,6 +8,7 @@
 
 #include "lib/facts.h"
 #include "support/host.h"
+#include "support/sandbox.h"
 #include "support/truth.h"
 
 #define for_each_file(fact)               \
@@ -86,8 +87,43 @@ TEST_F(module, widths_are_what_mmap_really_gives)
 {
 	EXPECT_EQ(true_default_bits(), number("user_bits_default"));
 	EXPECT_EQ(width_of(highest_page()), number("user_bits_max"));
-	EXPECT_LE(number("user_bits_max"), number("va_bits"));
+	/* POWER's hash MMU has no such width. */
+	EXPECT_LE(number("user_bits_max"), number("va_bits") ?: 64);
 }
+
+#ifndef __s390x__ /* has no such setting */
+
+#define ENTROPY_SYSCTL "/proc/sys/vm/mmap_rnd_bits"
+#define NOBODY 65534
+
+static char raised_entropy[16];
+
+static bool only_the_module_tells_a_user(void)
+{
+	return !setuid(NOBODY) && open(ENTROPY_SYSCTL, O_RDONLY) < 0 &&
+	       !strcmp(raised_entropy, module_says("mmap_rnd_bits"));
+}
+
+TEST_F(module, any_user_reads_the_entropy_as_it_is_now)
+{
+	char before[16];
+
+	snprintf(before, sizeof(before), "%u", number("mmap_rnd_bits"));
+	snprintf(raised_entropy, sizeof(raised_entropy), "%u",
+		 number("mmap_rnd_bits") + 1);
+	write_file(ENTROPY_SYSCTL, raised_entropy);
+	EXPECT_TRUE(true_in_child(only_the_module_tells_a_user));
+	write_file(ENTROPY_SYSCTL, before);
+}
+
+TEST_F(module, another_file_in_the_sysctl_s_place_is_not_read)
+{
+	ASSERT_TRUE(hide_directory("/proc/sys/vm"));
+	write_file(ENTROPY_SYSCTL, "20\n");
+	EXPECT_STREQ("unknown", module_says("mmap_rnd_bits"));
+}
+
+#endif
 
 TEST_F(module, a_feature_is_usable_exactly_if_it_works)
 {

@@ -83,8 +83,12 @@ TEST(a_small_pool_stays_small_and_memory_can_be_given_back)
 
 TEST(a_large_pool_asks_for_huge_pages_unless_told_not_to)
 {
-	size_t page = (size_t)sysconf(_SC_PAGESIZE),
-	       far = 2 * page * (page / 8);
+	size_t page = (size_t)sysconf(_SC_PAGESIZE);
+#ifdef __powerpc64__
+	size_t far = 32 * MIB;
+#else
+	size_t far = 2 * page * (page / 8);
+#endif
 
 	if (access("/sys/kernel/mm/transparent_hugepage", F_OK))
 		SKIP(return, "this kernel has no transparent huge pages");
@@ -159,6 +163,8 @@ TEST(ulimit_d_is_named_when_it_stops_growth)
 	EXPECT_NE(NULL, ptrtag_pool_alloc(&pool, 40 * MIB));
 }
 
+#ifndef __s390x__ /* whose address space grows to fit */
+
 TEST(an_address_space_that_is_too_small_is_named)
 {
 	unsigned int bits = PTRTAG_WORD_BITS == 64 ? true_default_bits() : 32;
@@ -172,6 +178,8 @@ TEST(an_address_space_that_is_too_small_is_named)
 	EXPECT_TRUE(contains(pool.error, words));
 }
 
+#endif
+
 /* The next two change the kernel's settings, so only a guest runs them. */
 #define IN_A_GUEST()           \
 	if (!expected("arch")) \
@@ -184,7 +192,8 @@ TEST(strict_overcommit_is_named)
 	IN_A_GUEST();
 	write_file("/proc/sys/vm/overcommit_memory", "2");
 	EXPECT_EQ(0, ptrtag_pool_init(&pool, NULL));
-	p = ptrtag_pool_alloc(&pool, 800 * MIB);
+	p = ptrtag_pool_alloc(&pool, (size_t)sysconf(_SC_PHYS_PAGES) *
+					     (size_t)sysconf(_SC_PAGESIZE));
 	write_file("/proc/sys/vm/overcommit_memory", "0");
 	EXPECT_EQ(NULL, p);
 	EXPECT_TRUE(contains(pool.error, "vm.overcommit_memory"));
@@ -198,9 +207,9 @@ TEST(hugetlb_pages_are_used_if_set_aside_and_named_if_not)
 	IN_A_GUEST();
 	EXPECT_EQ(-ENOMEM, ptrtag_pool_init(&pool, options));
 	EXPECT_TRUE(contains(pool.error, "vm.nr_hugepages"));
-	if (access("/proc/sys/vm/nr_hugepages", F_OK))
-		return;
-	write_file("/proc/sys/vm/nr_hugepages", "1");
+	if (access("/sys/kernel/mm/hugepages", F_OK))
+		SKIP(return, "this host has no hugetlb pages");
+	write_file("/proc/sys/vm/nr_hugepages", "8");
 	ASSERT_EQ(0, ptrtag_pool_init(&pool, options));
 	use(MIB);
 	EXPECT_TRUE(has_flag(pool.space.base, " ht"));
@@ -278,7 +287,8 @@ TEST_F(layout, stores_and_loads_real_objects)
 	object = ptrtag_pool_alloc(&pool, sizeof(*object));
 
 	/* Without a pool where the process's own addresses are narrow enough. */
-	EXPECT_EQ(width_of(highest_page()) <= variant->space_bits,
+	EXPECT_EQ(width_of(highest_page()) <= variant->space_bits &&
+			  !feature_works("mte"),
 		  !ptrtag_select(&needs, &own));
 	if (!ptrtag_select(&needs, &own)) {
 		ASSERT_TRUE(ptrtag_pack(own, object, ptrtag_tag_max(own), &w));

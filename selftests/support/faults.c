@@ -128,7 +128,11 @@ static void supervise(void)
 	int status;
 
 	shared->listener = 0;
+#ifdef __s390x__ /* takes the stack first */
+	job = (pid_t)syscall(SYS_clone, 0L, CLONE_FILES | SIGCHLD, 0L, 0L, 0L);
+#else
 	job = (pid_t)syscall(SYS_clone, CLONE_FILES | SIGCHLD, 0L, 0L, 0L, 0L);
+#endif
 	if (!job) {
 		shared->listener = listen_to_own_calls();
 		return;

@@ -16,6 +16,11 @@
 
 #define LOAD(field) \
 	BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, field))
+/* The low half of a 64-bit argument. */
+#define LOAD_ARGUMENT(number)                                  \
+	BPF_STMT(BPF_LD | BPF_W | BPF_ABS,                     \
+		 offsetof(struct seccomp_data, args[number]) + \
+			 (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 4 : 0))
 #define RETURN(action) BPF_STMT(BPF_RET | BPF_K, action)
 #define JUMP(test, value, yes, no) \
 	BPF_JUMP(BPF_JMP | (test) | BPF_K, value, yes, no)
@@ -54,7 +59,7 @@ void fail_call_with_bits(long number, unsigned int argument, uint32_t bits,
 	struct sock_filter code[] = {
 		LOAD(nr),
 		JUMP(BPF_JEQ, number, 0, 3),
-		LOAD(args[argument]),
+		LOAD_ARGUMENT(argument),
 		JUMP(BPF_JSET, bits, 0, 1),
 		RETURN(SECCOMP_RET_ERRNO | error),
 		RETURN(SECCOMP_RET_ALLOW),
@@ -69,7 +74,7 @@ void fake_prctl(int option, long value)
 	struct sock_filter code[] = {
 		LOAD(nr),
 		JUMP(BPF_JEQ, SYS_prctl, 0, 3),
-		LOAD(args[0]),
+		LOAD_ARGUMENT(0),
 		JUMP(BPF_JEQ, option, 0, 1),
 		RETURN(SECCOMP_RET_USER_NOTIF),
 		RETURN(SECCOMP_RET_ALLOW),
@@ -99,6 +104,12 @@ void forbid_foreign_abis(int error)
 	const uint32_t arch = AUDIT_ARCH_X86_64;
 #elif defined(__aarch64__)
 	const uint32_t arch = AUDIT_ARCH_AARCH64;
+#elif defined(__powerpc64__)
+	const uint32_t arch = AUDIT_ARCH_PPC64LE;
+#elif defined(__s390x__)
+	const uint32_t arch = AUDIT_ARCH_S390X;
+#elif defined(__loongarch__)
+	const uint32_t arch = AUDIT_ARCH_LOONGARCH64;
 #else
 	const uint32_t arch = AUDIT_ARCH_RISCV64;
 #endif

@@ -174,20 +174,28 @@ static bool a_wrong_memory_tag_faults(void)
 	return false;
 }
 
-/* PACIA1716 signs x17, and does nothing where PAC is off. */
 static bool signing_changes_a_pointer(void)
 {
+	return bits_signing_changes();
+}
+#endif
+
+uint64_t bits_signing_changes(void)
+{
+	uint64_t changed = 0;
+
+#ifdef __aarch64__
+	/* PACIA1716 signs x17, and does nothing where PAC is off. */
 	for (uint64_t salt = 0; salt < 64; salt++) {
 		register uint64_t pointer __asm__("x17") = (uintptr_t)&cell;
 		register uint64_t modifier __asm__("x16") = salt;
 
 		__asm__ volatile("hint #8" : "+r"(pointer) : "r"(modifier));
-		if (pointer != (uintptr_t)&cell)
-			return true;
+		changed |= pointer ^ (uintptr_t)&cell;
 	}
-	return false;
-}
 #endif
+	return changed;
+}
 
 #if defined(__x86_64__) || defined(__i386__)
 static bool program_runs(const char *name)

@@ -6,6 +6,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Where a high mapping changes the process for good, so that detection makes none. */
+#if defined(__powerpc64__) || defined(__s390x__)
+#define PROBING_LEAVES_A_TRACE 1
+#else
+#define PROBING_LEAVES_A_TRACE 0
+#endif
+
 unsigned int width_of(const void *p);
 
 /* A written page at the highest address that any request can get. */
@@ -16,6 +23,9 @@ unsigned int true_default_bits(void);
 
 /* The pointer bits that can be flipped while a load still finds its byte. */
 uint64_t bits_loads_ignore(void);
+
+/* The pointer bits that signing changes, with some key or other. */
+uint64_t bits_signing_changes(void);
 
 /* Whether write() takes a buffer with these bits set in its address. */
 bool syscall_takes_tag(uint64_t tag);

@@ -55,6 +55,7 @@ TEST(the_64_bit_fleets_scheme_works_here)
 {
 	NEED_GUEST(PTRTAG_WORD_BITS == 64,
 		   "a 32-bit process has no width to probe");
+	NEED(width_of(highest_page()) < 64, "this host has no spare high bits");
 	EXPECT_EQ(7, round_trip_fleets_scheme("fleet-64.jsonl"));
 }
 

@@ -49,8 +49,13 @@ TEST(every_mte_tag_survives)
 
 TEST(a_fault_address_can_be_compared_with_a_tagged_buffer)
 {
+#if defined(__x86_64__) || defined(__aarch64__) || defined(__riscv)
 	EXPECT_EQ(0x10, ptrtag_address((void *)0x0000007012340010) -
 				ptrtag_address((void *)0xb400007012340000));
+#else /* no heap has tags, and on s390x that is an address */
+	EXPECT_EQ(0xb400007012340000,
+		  ptrtag_address((void *)0xb400007012340000));
+#endif
 	EXPECT_EQ(0x00ffffff8cc2b980,
 		  ptrtag_address((void *)0x00ffffff8cc2b980));
 }

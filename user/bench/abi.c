@@ -19,9 +19,12 @@ static uint64_t execute(const void *input)
 			       run->arguments.items, NULL };
 	ssize_t size = run->image->end - run->image->start;
 	int fd = memfd_create(run->image->name, MFD_CLOEXEC);
+	char path[32];
 
+	/* Not fexecve(), which fails with ENOENT on Debian 11's kernel. */
+	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
 	if (fd >= 0 && write(fd, run->image->start, (size_t)size) == size)
-		fexecve(fd, (char **)argv, environ);
+		execv(path, (char **)argv);
 	return 0;
 }
 

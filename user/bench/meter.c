@@ -9,6 +9,9 @@
 #include "lib/detect/os.h"
 #include "meter.h"
 
+#define PMU_TYPE_SHIFT \
+	32 /* PERF_PMU_TYPE_SHIFT, which Linux 5.10's header lacks */
+
 const char *const counter_names[NR_COUNTERS] = {
 	"cycles", "instructions", "branches", "branch_misses", "cache_misses",
 };
@@ -35,8 +38,7 @@ static int open_counter(enum counter counter, uint64_t pmu_type, pid_t pid,
 {
 	struct perf_event_attr attr = {
 		.type = PERF_TYPE_HARDWARE,
-		.config = pmu_type << PERF_PMU_TYPE_SHIFT |
-			  counter_events[counter],
+		.config = pmu_type << PMU_TYPE_SHIFT | counter_events[counter],
 		.read_format = PERF_FORMAT_GROUP |
 			       PERF_FORMAT_TOTAL_TIME_ENABLED |
 			       PERF_FORMAT_TOTAL_TIME_RUNNING,

@@ -171,13 +171,13 @@ static int run(int argc, char **argv)
 
 const struct command choose_command = {
 	.name = "choose",
-	.arguments = "NEEDS [--host REPORT]",
+	.arguments = "NEEDS [--host HOST]",
 	.summary =
 		"Pick a safe scheme, draw it, and say why others are refused",
 	.print_help = print_needs_help,
 	.help = "\nOptions:\n"
-		"  --host REPORT         choose for the host of a saved report; - is stdin\n"
+		"  --host HOST           a saved report, - for stdin, or a name from ptrtag hosts\n"
 		"\nExample:\n"
-		"  ptrtag choose --tag-bits 16 --align 8 --host host.json\n",
+		"  ptrtag choose --tag-bits 16 --align 8 --host x86-64-la57\n",
 	.run = run,
 };

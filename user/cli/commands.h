@@ -6,6 +6,7 @@
 #include "common/command.h"
 
 extern const struct command probe_command, choose_command, bench_command,
-	inspect_command, ps_command, trace_command, survey_command;
+	inspect_command, ps_command, trace_command, survey_command,
+	hosts_command;
 
 #endif

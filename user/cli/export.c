@@ -34,6 +34,15 @@ static void put_label(FILE *out, const char *start, const char *value)
 	fputc('"', out);
 }
 
+static bool is_a_number(const struct ptrtag_facts *facts, enum fact_id id)
+{
+	enum fact_type type = ptrtag_fact_table[id].type;
+
+	return (type == TYPE_number || type == TYPE_bytes) &&
+	       ptrtag_fact_known(facts, id) &&
+	       ptrtag_fact_value(facts, id) != PTRTAG_UNLIMITED;
+}
+
 static void export_facts(FILE *out, const struct report *report)
 {
 	const struct ptrtag_facts *facts = &report->found.facts;
@@ -43,15 +52,15 @@ static void export_facts(FILE *out, const struct report *report)
 	start_gauge(out, "number",
 		    "A fact that is a number. An unknown one is left out.");
 	for_each_host_fact(id)
-		if (ptrtag_fact_table[id].type == TYPE_number &&
-		    ptrtag_fact_known(facts, id))
+		if (is_a_number(facts, id))
 			fprintf(out, "ptrtag_number{fact=\"%s\"} %s\n",
 				ptrtag_fact_table[id].name,
 				ptrtag_fact_format(facts, id, text));
 	start_gauge(out, "state",
 		    "A fact that is a state. The value is always 1.");
 	for_each_host_fact(id)
-		if (ptrtag_fact_table[id].type == TYPE_state)
+		if (ptrtag_fact_table[id].type == TYPE_state ||
+		    ptrtag_fact_table[id].type == TYPE_flag)
 			fprintf(out,
 				"ptrtag_state{fact=\"%s\",state=\"%s\"} 1\n",
 				ptrtag_fact_table[id].name,

@@ -1,23 +1,25 @@
 /* SPDX-License-Identifier: MIT */
-/* The --host option. */
+/* The --host option: a report's file, or else a host's name. These exit on failure. */
 #ifndef PTRTAG_CLI_HOST_OPTION_H
 #define PTRTAG_CLI_HOST_OPTION_H
 
-#include "commands.h"
-#include "common/save.h"
-#include "host/report.h"
+#include "host/named.h"
 
-/* The report at @path, or without one this host's. It exits on a bad report. */
-static inline void find_host(struct report *report, const char *path,
-			     bool try_abis)
-{
-	struct error error;
+/* Whether @argument is to be taken for a path. A directory does not hide a name. */
+bool names_a_file(const char *argument);
 
-	require_other_file(NULL, path);
-	if (!path)
-		report_this_host(report, try_abis);
-	else if (!report_load(report, path, &error))
-		die("%s: %s", path, error.text);
-}
+/* It lists the names if that is none of them. */
+const struct named_host *require_named_host(const char *name);
+
+/* Without @argument, this host's report. */
+void find_host(struct report *report, const char *argument, bool try_abis);
+
+/* For a command that takes several: adds one host, or every named one for "all". */
+struct host_choice {
+	struct report *reports; /* to be freed */
+	size_t count;
+};
+
+void add_hosts(struct host_choice *choice, const char *argument, bool try_abis);
 
 #endif

@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "verdict/verdict.h"
+#include "commands.h"
 #include "host-option.h"
 #include "program/needs.h"
 #include "common/printable.h"
@@ -14,7 +15,7 @@
 #define KEPT_HEAP_BYTES (32 << 20)
 
 struct inspection {
-	struct report host;
+	struct host_choice hosts;
 	enum host_place place;
 	json_t *files, *errors, *skipped;
 	size_t answers[NR_ANSWERS], nr_read, nr_undeclared, nr_errors;
@@ -36,14 +37,18 @@ static void print_declaration(const struct program *program, size_t i,
 	putchar('\n');
 }
 
-static void print_file(const char *path, const struct program *program,
+/* @host is NULL if there is only one. */
+static void print_file(const char *path, const char *host,
+		       const struct program *program,
 		       const struct verdict *verdict)
 {
 	uint64_t page = program->max_page_size;
 
-	printf("%s: %s%s%s\n", printable(path).text,
-	       answer_name(verdict->answer), *verdict->reason ? ": " : "",
-	       printable(verdict->reason).text);
+	fputs(printable(path).text, stdout);
+	if (host)
+		printf(" on %s", printable(host).text);
+	printf(": %s%s%s\n", answer_name(verdict->answer),
+	       *verdict->reason ? ": " : "", printable(verdict->reason).text);
 	printf("  %s %s; pages up to %" PRIu64 " %s", program->abi.name,
 	       program->is_executable ? "program" : "shared object",
 	       page < 1024 ? page : page / 1024, page < 1024 ? "bytes" : "KiB");
@@ -124,13 +129,32 @@ static void skip_link(const char *path, const char *why, void *inspection)
 	record_skip(inspection, path, why);
 }
 
+static void judge_on_host(struct inspection *inspection, const char *path,
+			  const struct program *program,
+			  const struct report *host)
+{
+	struct verdict verdict =
+		judge(program, &host->found.facts, inspection->place);
+	const char *name = inspection->hosts.count > 1 ? host->host : NULL;
+	json_t *json;
+
+	inspection->answers[verdict.answer]++;
+	if (!json_wanted) {
+		print_file(path, name, program, &verdict);
+		return;
+	}
+	json = file_to_json(path, program, &verdict);
+	if (name)
+		json_put(json, "host", json_text(name));
+	json_add(inspection->files, json);
+}
+
 static void visit(const char *path, bool named, void *context)
 {
 	struct inspection *inspection = context;
 	struct error error;
 	struct program program;
 	enum reading reading = load_program(path, &program, &error);
-	struct verdict verdict;
 
 	if (reading != READ_WHOLE) {
 		if (named || reading == READ_FAILED) {
@@ -141,16 +165,11 @@ static void visit(const char *path, bool named, void *context)
 		}
 		return;
 	}
-	verdict = judge(&program, &inspection->host.found.facts,
-			inspection->place);
 	inspection->nr_read++;
-	inspection->answers[verdict.answer]++;
 	inspection->nr_undeclared += !declares_tagging(&program);
-	if (json_wanted)
-		json_add(inspection->files,
-			 file_to_json(path, &program, &verdict));
-	else
-		print_file(path, &program, &verdict);
+	for (size_t i = 0; i < inspection->hosts.count; i++)
+		judge_on_host(inspection, path, &program,
+			      &inspection->hosts.reports[i]);
 }
 
 static int run(int argc, char **argv)
@@ -161,14 +180,14 @@ static int run(int argc, char **argv)
 	struct inspection all = { .files = json_array(),
 				  .errors = json_array(),
 				  .skipped = json_array() };
-	const char *host = NULL;
 
 	while (next_option(argc, argv, options) != -1)
-		take_once(&host, "--host");
+		add_hosts(&all.hosts, optarg, true);
 	if (optind == argc)
 		die("name a file or a directory to inspect; see --help");
-	find_host(&all.host, host, true);
-	all.place = host ? ANY_MACHINE : THIS_MACHINE;
+	all.place = all.hosts.count ? ANY_MACHINE : THIS_MACHINE;
+	if (!all.hosts.count)
+		add_hosts(&all.hosts, NULL, true);
 	setlocale(LC_CTYPE, "");
 	/*
 	 * Keep freed memory, so that reading the next file's tables takes no
@@ -184,10 +203,13 @@ static int run(int argc, char **argv)
 		die("found no executable or shared object");
 	if (json_wanted)
 		print_json(json_pack("{so sO sO sO}", "host",
-				     json_text(all.host.host), "files",
-				     all.files, "errors", all.errors, "skipped",
-				     all.skipped));
-	else if (all.nr_read && all.nr_read + all.nr_errors > 1)
+				     all.hosts.count > 1 ?
+					     json_null() :
+					     json_text(all.hosts.reports->host),
+				     "files", all.files, "errors", all.errors,
+				     "skipped", all.skipped));
+	else if (all.nr_read &&
+		 all.nr_read * all.hosts.count + all.nr_errors > 1)
 		printf("\n%zu run, %zu will not run, %zu cannot tell, %zu unreadable. %zu do not declare their tagging.\n",
 		       all.answers[RUNS], all.answers[WILL_NOT_RUN],
 		       all.answers[CANNOT_TELL], all.nr_errors,
@@ -195,6 +217,7 @@ static int run(int argc, char **argv)
 	if (!json_wanted && all.nr_without_code)
 		printf("Skipped %zu ELF files with nothing to run, such as objects, debug files and bytecode.\n",
 		       all.nr_without_code);
+	free(all.hosts.reports);
 	json_decref(all.skipped);
 	json_decref(all.files);
 	json_decref(all.errors);
@@ -206,13 +229,14 @@ static int run(int argc, char **argv)
 
 const struct command inspect_command = {
 	.name = "inspect",
-	.arguments = "[--host REPORT] FILE...",
+	.arguments = "[--host HOST]... FILE...",
 	.summary =
 		"Say what ELF files assume, and whether that holds on a host",
 	.help = "A directory stands for the executables and shared objects below it.\n"
 		"\nOptions:\n"
-		"  --host REPORT         hold them against a saved report; - is stdin\n"
+		"  --host HOST           a saved report, - for stdin, a name from ptrtag hosts,\n"
+		"                        or all of those; may be repeated\n"
 		"\nExample:\n"
-		"  ptrtag inspect --host arm64-server.json /opt/app\n",
+		"  ptrtag inspect --host arm64-16k /opt/app\n",
 	.run = run,
 };

@@ -1,63 +1,13 @@
 // SPDX-License-Identifier: MIT
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "export.h"
-#include "common/printable.h"
+#include "commands.h"
+#include "report-text.h"
 #include "common/save.h"
 #include "trace/trace.h"
-#include "uses.h"
-
-static void print_disputes(FILE *out, const struct report *report)
-{
-	for_each_host_fact(id) {
-		char text[FACT_TEXT_SIZE];
-
-		if (!report->disputed[id])
-			continue;
-		ptrtag_fact_format(&report->by_module, id, text);
-		fprintf(out, "Disagreement on %s: the module says %s, ",
-			ptrtag_fact_table[id].name, printable(text).text);
-		ptrtag_fact_format(&report->by_experiment, id, text);
-		fprintf(out, "experiment %s.\n", printable(text).text);
-	}
-}
-
-static void print_report(FILE *out, const struct report *report)
-{
-	const struct sourced_facts *found = &report->found;
-	bool module_would_help = false;
-
-	setlocale(LC_CTYPE, "");
-	fprintf(out, "%s: Linux %s, module %s\n\n",
-		printable(report->host).text, printable(report->kernel).text,
-		report->module ? "loaded" : "not loaded");
-
-	for_each_host_fact(id) {
-		const struct fact *fact = &ptrtag_fact_table[id];
-		char text[FACT_TEXT_SIZE];
-
-		ptrtag_fact_format(&found->facts, id, text);
-		fprintf(out, "  %-18s %-10s %s", fact->name,
-			printable(text).text, fact->meaning);
-		if (ptrtag_fact_known(&found->facts, id))
-			fprintf(out, " (%s)", found->sources[id]);
-		else
-			module_would_help |= fact->in_sysfs && !report->module;
-		fputc('\n', out);
-	}
-
-	print_disputes(out, report);
-	if (report->usage.counted) {
-		fputc('\n', out);
-		print_usage(out, &report->usage);
-	}
-	if (module_would_help)
-		fputs("\nThe kernel module can tell some of what is unknown.\n",
-		      out);
-}
 
 static void print_report_json(FILE *out, const struct report *report)
 {

@@ -2,10 +2,14 @@
 /* From what this process sees to what any process on the host may meet. */
 #include <string.h>
 #include <sys/personality.h>
+#include <sys/resource.h>
 #include <sys/utsname.h>
 #include <time.h>
 
+#include "architectures.h"
+#include "emulator.h"
 #include "foreign-abi.h"
+#include "lib/detect/os.h"
 #include "lib/detect/detect.h"
 #include "lib/detect/module.h"
 #include "report.h"
@@ -59,6 +63,24 @@ static void forget_own_state(struct sourced_facts *found)
 		ptrtag_fact_parse(facts, id, ptrtag_state_name(PTRTAG_UNKNOWN));
 }
 
+static void learn_limits(struct sourced_facts *found)
+{
+	struct rlimit64 limit;
+	char bits[16];
+
+	/* Only root may read it; the module tells anyone. */
+	if (!ptrtag_os_read_line("/proc/sys/vm/mmap_rnd_bits", bits,
+				 sizeof(bits)) &&
+	    ptrtag_fact_parse(&found->facts, FACT_mmap_rnd_bits, bits))
+		found->sources[FACT_mmap_rnd_bits] = "sysctl";
+	/* JSON holds larger numbers inexactly, and no address space fills one. */
+	if (!getrlimit64(RLIMIT_AS, &limit))
+		LEARN(found, address_space_limit,
+		      limit.rlim_cur > LARGEST_EXACT_NUMBER ? PTRTAG_UNLIMITED :
+							      limit.rlim_cur,
+		      "getrlimit");
+}
+
 void report_this_host(struct report *report, bool try_abis)
 {
 	/* setarch makes uname lie about the machine and the release. */
@@ -70,11 +92,15 @@ void report_this_host(struct report *report, bool try_abis)
 	ptrtag_experiment(&report->found);
 	if (persona != -1)
 		personality((unsigned long)persona);
+	/* ppc64 and s390x never let a process leave PER_LINUX32. */
+	normalize_arch(&report->found.facts);
 
 	if (PTRTAG_WORD_BITS == 32)
 		forget_own_widths(&report->found,
 				  persona != -1 && *report->found.facts.arch);
 	forget_own_state(&report->found);
+	learn_limits(&report->found);
+	learn_emulated(&report->found);
 	if (try_abis)
 		try_foreign_abis(&report->found);
 	if (ptrtag_module_read_all(&module))

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "architectures.h"
 #include "report.h"
 
 static const char *const expected[] = {
@@ -11,11 +12,14 @@ static const char *const expected[] = {
 	[TYPE_number] = "a positive whole number or null",
 	[TYPE_state] = "absent, disabled, available, active or unknown",
 	[TYPE_mask] = "a hex string such as \"0x0f00000000000000\", or null",
+	[TYPE_bytes] = "a number of bytes, \"unlimited\" or null",
+	[TYPE_flag] = "true, false or null",
 };
 
 static bool parse_fact(struct ptrtag_facts *facts, enum fact_id id,
 		       const json_t *value)
 {
+	enum fact_type type = ptrtag_fact_table[id].type;
 	double number = json_number_value(value);
 	char digits[32];
 
@@ -23,10 +27,14 @@ static bool parse_fact(struct ptrtag_facts *facts, enum fact_id id,
 		return true;
 	if (json_is_string(value))
 		return ptrtag_fact_parse(facts, id, json_string_value(value));
-	if (ptrtag_fact_table[id].type != TYPE_number || number < 1 ||
-	    number > UINT_MAX || number != (unsigned int)number)
+	if (json_is_boolean(value) && type == TYPE_flag)
+		return ptrtag_fact_parse(
+			facts, id, json_is_true(value) ? "true" : "false");
+	if ((type != TYPE_number && type != TYPE_bytes) || number < 1 ||
+	    number > (double)LARGEST_EXACT_NUMBER ||
+	    number != (double)(uint64_t)number)
 		return false;
-	snprintf(digits, sizeof(digits), "%u", (unsigned int)number);
+	snprintf(digits, sizeof(digits), "%llu", (unsigned long long)number);
 	return ptrtag_fact_parse(facts, id, digits);
 }
 
@@ -110,12 +118,13 @@ static void read_usage(struct usage *usage, const json_t *json)
 			read_count(json, use_name(use), &usage->of[use]);
 }
 
-static bool read_report(struct report *report, const json_t *json,
-			struct error *error)
+bool report_from_json(struct report *report, const json_t *json,
+		      struct error *error)
 {
 	const json_t *unreachable = json_object_get(json, "unreachable");
 	const json_t *disputes = json_object_get(json, "disagreements");
 	struct ptrtag_facts *facts = &report->found.facts;
+	bool is_given[NR_HOST_FACTS];
 
 	memset(report, 0, sizeof(*report));
 	read_label(json, "host", report->host, sizeof(report->host));
@@ -135,12 +144,15 @@ static bool read_report(struct report *report, const json_t *json,
 	*facts = ptrtag_unknown_facts();
 	for_each_host_fact(id) {
 		const char *name = ptrtag_fact_table[id].name;
+		const json_t *value = json_object_get(json, name);
 
-		if (!read_fact(facts, id, json_object_get(json, name), error))
+		if (!read_fact(facts, id, value, error))
 			return false;
+		is_given[id] = value;
 		report->disputed[id] = json_object_get(disputes, name);
 	}
 	read_usage(&report->usage, json_object_get(json, "usage"));
+	imply_from_arch(facts, is_given);
 	report_imply_heap_tags(facts);
 	return check_widths(facts, error);
 }
@@ -157,7 +169,7 @@ void parse_object(struct parsed_object *object)
 	object->used = (size_t)MAX(object->syntax.position, 1);
 	object->is_json = json;
 	object->has_format = json_object_get(json, "format");
-	object->is_report = json &&
-			    read_report(&object->report, json, &object->error);
+	object->is_report =
+		json && report_from_json(&object->report, json, &object->error);
 	json_decref(json);
 }

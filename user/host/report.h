@@ -11,6 +11,7 @@
 #include "usage.h"
 
 #define REPORT_FORMAT 1
+#define LARGEST_EXACT_NUMBER BIT(53)
 #define REPORT_MAX_BYTES (1 << 20)
 #define REPORT_TOO_LARGE "larger than a report may be, 1048576 bytes"
 
@@ -39,6 +40,10 @@ void report_imply_heap_tags(struct ptrtag_facts *facts);
 json_t *report_to_json(const struct report *report);
 json_t *fact_to_json(const struct ptrtag_facts *facts, enum fact_id id);
 json_t *usage_to_json(const struct usage *usage);
+
+/* On failure, the host's name is set if it could be read. */
+bool report_from_json(struct report *report, const json_t *json,
+		      struct error *error);
 
 /* The JSON object at the start of some text, read as a report. */
 struct parsed_object {

@@ -6,12 +6,16 @@ json_t *fact_to_json(const struct ptrtag_facts *facts, enum fact_id id)
 {
 	enum fact_type type = ptrtag_fact_table[id].type;
 	char text[FACT_TEXT_SIZE];
+	uint64_t value = ptrtag_fact_value(facts, id);
 
-	if (!ptrtag_fact_known(facts, id) &&
-	    (type == TYPE_number || type == TYPE_mask))
+	if (!ptrtag_fact_known(facts, id) && type != TYPE_text &&
+	    type != TYPE_state)
 		return json_null();
-	if (type == TYPE_number)
-		return json_integer((json_int_t)ptrtag_fact_value(facts, id));
+	if (type == TYPE_flag)
+		return json_boolean(value == PTRTAG_ACTIVE);
+	if (type == TYPE_number ||
+	    (type == TYPE_bytes && value != PTRTAG_UNLIMITED))
+		return json_integer((json_int_t)value);
 	return json_text(ptrtag_fact_format(facts, id, text));
 }
 

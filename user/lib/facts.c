@@ -29,6 +29,11 @@ static const char *const state_words[] = {
 _Static_assert(sizeof(enum ptrtag_state) == sizeof(unsigned int),
 	       "states and numbers are stored alike");
 
+static const char *const
+	flag_words[] = { [PTRTAG_ABSENT] = "false", [PTRTAG_ACTIVE] = "true" };
+
+#define UNLIMITED "unlimited"
+
 static void *field(const struct ptrtag_facts *facts, enum fact_id id)
 {
 	return (char *)facts + ptrtag_fact_table[id].offset;
@@ -43,7 +48,7 @@ const char *ptrtag_state_name(enum ptrtag_state state)
 
 uint64_t ptrtag_fact_value(const struct ptrtag_facts *facts, enum fact_id id)
 {
-	if (ptrtag_fact_table[id].type == TYPE_mask)
+	if (ptrtag_fact_table[id].size == sizeof(uint64_t))
 		return *(uint64_t *)field(facts, id);
 	return *(unsigned int *)field(facts, id);
 }
@@ -80,6 +85,12 @@ const char *ptrtag_fact_format(const struct ptrtag_facts *facts,
 	else if (type == TYPE_state)
 		snprintf(text, FACT_TEXT_SIZE, "%s",
 			 ptrtag_state_name((enum ptrtag_state)value));
+	else if (type == TYPE_flag)
+		snprintf(text, FACT_TEXT_SIZE, "%s",
+			 flag_words[value == PTRTAG_ACTIVE ? PTRTAG_ACTIVE :
+							     PTRTAG_ABSENT]);
+	else if (type == TYPE_bytes && value == PTRTAG_UNLIMITED)
+		snprintf(text, FACT_TEXT_SIZE, UNLIMITED);
 	else if (type == TYPE_mask)
 		snprintf(text, FACT_TEXT_SIZE, "0x%0*" PRIx64, value ? 16 : 1,
 			 value);
@@ -96,10 +107,11 @@ static bool all_digits(const char *text, const char *digits, size_t most)
 	return length && length <= most && !text[length];
 }
 
-static bool parse_state(const char *text, unsigned int *state)
+static bool parse_state(const char *text, const char *const *words,
+			unsigned int *state)
 {
-	for (unsigned int i = 0; i < ARRAY_SIZE(state_words); i++) {
-		if (!strcmp(text, state_words[i])) {
+	for (unsigned int i = 0; i <= PTRTAG_ACTIVE; i++) {
+		if (words[i] && !strcmp(text, words[i])) {
 			*state = i;
 			return true;
 		}
@@ -137,7 +149,17 @@ bool ptrtag_fact_parse(struct ptrtag_facts *facts, enum fact_id id,
 		*(uint64_t *)value = strtoull(text, NULL, 16);
 		return true;
 	case TYPE_state:
-		return parse_state(text, value);
+		return parse_state(text, state_words, value);
+	case TYPE_flag:
+		return parse_state(text, flag_words, value);
+	case TYPE_bytes:
+		if (!strcmp(text, UNLIMITED))
+			*(uint64_t *)value = PTRTAG_UNLIMITED;
+		else if (all_digits(text, "0123456789", 18) && *text != '0')
+			*(uint64_t *)value = strtoull(text, NULL, 10);
+		else
+			return false;
+		return true;
 	}
 	return false;
 }

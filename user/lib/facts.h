@@ -27,7 +27,9 @@ enum fact_type {
 	TYPE_text,
 	TYPE_number,
 	TYPE_state,
-	TYPE_mask
+	TYPE_mask,
+	TYPE_bytes, /* a number, or "unlimited" */
+	TYPE_flag /* "true" or "false", kept as active or absent */
 };
 
 struct fact {

@@ -69,7 +69,8 @@ open_archive() {
 	{
 		echo "deb $options $main $1 main"
 		[[ ! ${3:-} ]] || echo "deb-src $options $main $1 main"
-		[[ $1 == sid ]] || echo "deb $options $security $1-security main"
+		# Unstable has no security archive, and Debian 11's is retired.
+		[[ $1 == sid || $1 == bullseye ]] || echo "deb $options $security $1-security main"
 	} >"$state/sources.list"
 	cat >"$state/conf" <<-CONF
 		Dir::State::Lists "$state/lists"; Dir::State::status "/dev/null";

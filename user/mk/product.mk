@@ -14,11 +14,23 @@ VERSION := $(shell sed -n 's/^.define PTRTAG_VERSION "\(.*\)"/\1/p' user/include
 SONAME := libptrtag.so.0
 
 cpu := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
-lib_arch := $(or $(if $(filter x86_64 i%86,$(cpu)),x86),$(if $(filter aarch64%,$(cpu)),arm64),$(filter riscv64,$(cpu)),generic)
+# The file in lib/detect/arch. A 64-bit compiler that is given -m32 or -m31 gets the generic one.
+arch_of_x86_64 := x86
+arch_of_aarch64 := arm64
+arch_of_aarch64_be := arm64
+arch_of_riscv64 := riscv64
+arch_of_loongarch64 := loongarch64
+ifeq ($(filter -m32 -m31,$(CC) $(CFLAGS)),)
+arch_of_powerpc64 := ppc64
+arch_of_powerpc64le := ppc64
+arch_of_s390x := s390x
+endif
+lib_arch := $(or $(arch_of_$(cpu)),$(if $(filter i%86,$(cpu)),x86),generic)
 
 warnings := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 -Wundef
 generated := $(O)/obj/generated
-base_flags := -std=gnu11 -D_GNU_SOURCE -Iuser/include -Iuser -isystem $(generated)
+# On ppc64, the kernel's __u64 is otherwise not the unsigned long long that it is elsewhere.
+base_flags := -std=gnu11 -D_GNU_SOURCE -D__SANE_USERSPACE_TYPES__ -Iuser/include -Iuser -isystem $(generated)
 compile = $(CC) $(base_flags) $(warnings) $(own_flags) $(CPPFLAGS) $(CFLAGS)
 link = $(CC) $(CFLAGS) $(LDFLAGS) $(if $(STATIC),-static)
 silent := $(findstring s,$(firstword -$(MAKEFLAGS)))
@@ -46,7 +58,9 @@ include user/mk/features.mk
 # Without a PLT, the first call does not wait for the dynamic linker.
 $(lib_objects): own_flags := -fPIC -fvisibility=hidden -fno-plt
 $(O)/obj/user/lib/ffi.o: own_flags += -fno-semantic-interposition
-$(O)/obj/user/cli/survey/html.o: own_flags := -fno-lto
+# These embed files, which LTO would lose sight of.
+$(O)/obj/user/cli/survey/html.o $(O)/obj/user/host/named.o: own_flags := -fno-lto
+$(O)/obj/user/host/named.o: $(wildcard user/examples/fleet/*)
 $(O)/obj/user/cli/survey/html.o: $(wildcard user/cli/survey/page.*)
 
 $(O)/obj/%.o: %.c $(O)/obj/compile.stamp

@@ -19,6 +19,8 @@ bool is_in_group(const struct survey *survey, const struct host *host,
 		return host->usage.counted;
 	case DISPUTES_FACT:
 		return host->disputed >> group.which & 1;
+	case PROBED_UNDER_EMULATOR:
+		return host->class->facts.emulated == PTRTAG_ACTIVE;
 	case SHARES_NAME:
 		return host->first_of_name && host->namesakes > 1;
 	case WITH_ANSWER:

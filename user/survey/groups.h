@@ -15,6 +15,7 @@ enum grouping {
 	DISPUTES_FACT,
 	SHARES_NAME, /* the first report of each such name */
 	WITH_ANSWER,
+	PROBED_UNDER_EMULATOR,
 };
 
 struct host_group {

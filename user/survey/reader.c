@@ -5,6 +5,7 @@
 
 #include "reader.h"
 #include "common/same-file.h"
+#include "host/named.h"
 #include "host/stream.h"
 #include "common/walk.h"
 
@@ -131,6 +132,19 @@ static void read_path(struct fleet_reader *reader, const char *path)
 		add_empty_directory(path, reader);
 }
 
+static void add_named_hosts(struct fleet *fleet, uint32_t wanted)
+{
+	struct report report;
+
+	for (size_t i = 0; i < NR_NAMED_HOSTS; i++) {
+		if (!(wanted >> i & 1))
+			continue;
+		load_named_host(&report, &named_hosts[i]);
+		fleet_add(fleet, &report, report.host,
+			  (struct origin){ "--host", 0 });
+	}
+}
+
 static void add_missing_hosts(struct fleet *fleet,
 			      const struct expected_hosts *list)
 {
@@ -159,6 +173,7 @@ bool read_fleet(struct fleet *fleet, const struct fleet_sources *sources,
 	fstat(STDERR_FILENO, &reader.errors);
 	for (char *const *path = sources->paths; *path; path++)
 		read_path(&reader, *path);
+	add_named_hosts(fleet, sources->named_hosts);
 	if (sources->expected)
 		add_missing_hosts(fleet, sources->expected);
 	fleet_close(fleet);

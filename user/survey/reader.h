@@ -8,6 +8,7 @@
 
 struct fleet_sources {
 	char *const *paths; /* "-" is standard input; ends with NULL */
+	uint32_t named_hosts; /* bit i is set for named_hosts[i] */
 	struct expected_hosts *expected; /* may be NULL */
 	const char *output; /* where the survey will be saved; NULL for stdout */
 };

@@ -7,8 +7,9 @@
 
 static bool runs_only_known_abis(const char *arch)
 {
-	return !strcmp(arch, "x86_64") || !strcmp(arch, "aarch64") ||
-	       !strcmp(arch, "riscv64");
+	return !strcmp(arch, "loongarch64") || !strcmp(arch, "ppc64le") ||
+	       !strcmp(arch, "s390x") || !strcmp(arch, "x86_64") ||
+	       !strcmp(arch, "aarch64") || !strcmp(arch, "riscv64");
 }
 
 bool check_abi(struct verdict *verdict, const struct program *program,

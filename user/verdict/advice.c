@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
-#include <string.h>
 #include <sys/param.h>
 
 #include "advice.h"
+#include "host/architectures.h"
 
 #define MALLOC_ALIGN 8
 
@@ -117,8 +117,7 @@ const char *find_caveat(const struct ptrtag_needs *needs,
 
 	for_each_alternative(other, advice)
 		relies |= relies_on_the_window(&other->needs);
-	if (!relies || strcmp(host->arch, "riscv64") != 0 ||
-	    host->user_bits_max == host->user_bits_default)
+	if (!relies || !spills_above_window(host))
 		return NULL;
-	return "On riscv64, --addresses default also promises never to fill the default window: the kernel then maps above it unasked.";
+	return "On riscv64 and s390x, --addresses default also promises never to fill the default window: the kernel then maps above it unasked.";
 }

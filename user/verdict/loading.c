@@ -27,6 +27,13 @@ static void check_size(struct verdict *verdict, const struct program *program,
 			"it takes %" PRIu64
 			" GiB of addresses, and the host gives it only %u bits",
 			gib, at_most);
+	else if (host->address_space_limit &&
+		 program->largest_bss >= host->address_space_limit)
+		downgrade(
+			verdict, WILL_NOT_RUN,
+			"it starts with %" PRIu64
+			" bytes of memory, and address_space_limit is %" PRIu64,
+			program->largest_bss, host->address_space_limit);
 	else if (program->span > ptrtag_low_mask_(window ?: 32) / 4)
 		downgrade(
 			verdict, CANNOT_TELL,

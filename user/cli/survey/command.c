@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/host-option.h"
 #include "cli/need-options.h"
 #include "common/save.h"
 #include "render.h"
@@ -10,6 +11,9 @@
 
 struct request {
 	struct given_needs given;
+	char **paths; /* ends with NULL; to be freed */
+	size_t nr_paths;
+	uint32_t named_hosts; /* bit i is set for named_hosts[i] */
 	const char *binary, *expect, *output;
 	render_fn *render;
 };
@@ -21,11 +25,23 @@ static void choose_form(struct request *request, render_fn *render)
 	request->render = render;
 }
 
+static void take_host(struct request *request)
+{
+	if (names_a_file(optarg))
+		request->paths[request->nr_paths++] = optarg;
+	else if (!strcmp(optarg, "all"))
+		request->named_hosts = BIT(NR_NAMED_HOSTS) - 1;
+	else
+		request->named_hosts |=
+			1U << (require_named_host(optarg) - named_hosts);
+}
+
 static struct request parse(int argc, char **argv)
 {
 	enum {
 		OPTION_BINARY = FIRST_OPTION_AFTER_NEEDS,
 		OPTION_EXPECT,
+		OPTION_HOST,
 		OPTION_CSV,
 		OPTION_HTML,
 		OPTION_OUTPUT
@@ -33,13 +49,16 @@ static struct request parse(int argc, char **argv)
 	static const struct option own_options[] = {
 		{ "binary", required_argument, NULL, OPTION_BINARY },
 		{ "expect", required_argument, NULL, OPTION_EXPECT },
+		{ "host", required_argument, NULL, OPTION_HOST },
 		{ "csv", no_argument, NULL, OPTION_CSV },
 		{ "html", no_argument, NULL, OPTION_HTML },
 		{ "output", required_argument, NULL, OPTION_OUTPUT },
 		COMMON_OPTIONS
 	};
 	const struct option *options = with_need_options(own_options);
-	struct request request = { 0 };
+	struct request request = {
+		.paths = or_out_of_memory(calloc((size_t)argc, sizeof(char *)))
+	};
 	int option;
 
 	while ((option = next_option(argc, argv, options)) != -1) {
@@ -47,6 +66,8 @@ static struct request parse(int argc, char **argv)
 			take_once(&request.binary, "--binary");
 		} else if (option == OPTION_EXPECT) {
 			take_once(&request.expect, "--expect");
+		} else if (option == OPTION_HOST) {
+			take_host(&request);
 		} else if (option == OPTION_OUTPUT) {
 			take_once(&request.output, "--output");
 		} else if (option == OPTION_CSV || option == OPTION_HTML) {
@@ -59,20 +80,22 @@ static struct request parse(int argc, char **argv)
 	}
 	if (json_wanted)
 		choose_form(&request, render_json);
-	if (optind == argc)
+	while (optind < argc)
+		request.paths[request.nr_paths++] = argv[optind++];
+	if (!request.nr_paths && !request.named_hosts)
 		die("name the reports: files, directories, or - for standard input");
 	return request;
 }
 
-static void gather(struct fleet *fleet, char **paths,
-		   const struct request *request)
+static void gather(struct fleet *fleet, const struct request *request)
 {
-	struct fleet_sources sources = { paths, .output = request->output };
+	struct fleet_sources sources = { request->paths, request->named_hosts,
+					 .output = request->output };
 	struct expected_hosts expected = { 0 };
 	struct error error;
 
 	if (request->expect) {
-		for (char **path = paths; *path; path++)
+		for (char **path = request->paths; *path; path++)
 			if (!strcmp(*path, "-") &&
 			    !strcmp(request->expect, "-"))
 				die("standard input cannot have both the reports and the list of hosts");
@@ -111,7 +134,8 @@ static int run(int argc, char **argv)
 		apply_given_needs(&program, &request.given);
 	else if (load_program(request.binary, &program, &error) != READ_WHOLE)
 		die("%s: %s", request.binary, error.text);
-	gather(&fleet, argv + optind, &request);
+	gather(&fleet, &request);
+	free(request.paths);
 	judge_fleet(&survey, &request.given);
 
 	setlocale(LC_CTYPE, "");
@@ -133,6 +157,7 @@ const struct command survey_command = {
 		"\nOptions:\n"
 		"  --binary FILE         also say where this program will not run\n"
 		"  --expect HOSTS        each host in this file, or list, must have a report\n"
+		"  --host NAME           add a named host, or all of them; may be repeated\n"
 		"  --csv                 print a row for each host\n"
 		"  --html                print one page, with charts and a table of hosts\n"
 		"  --output FILE         write there, whole or not at all\n"

@@ -147,6 +147,11 @@ size_t find_oddities(const struct survey *survey,
 				GROUP(DISPUTES_FACT, id)
 			};
 	}
+	if (group_size(survey, GROUP(PROBED_UNDER_EMULATOR, 0)))
+		oddities[n++] = (struct oddity){
+			{ "Some probes ran under an emulator, so their widths are rounded up" },
+			GROUP(PROBED_UNDER_EMULATOR, 0)
+		};
 	if (group_size(survey, GROUP(SHARES_NAME, 0)))
 		oddities[n++] = (struct oddity){
 			{ "Some reports share a name, and each is counted" },

@@ -29,7 +29,7 @@ struct oddity {
 	struct host_group hosts;
 };
 
-#define MOST_ODDITIES (NR_HOST_FACTS + 1)
+#define MOST_ODDITIES (NR_HOST_FACTS + 2)
 
 size_t find_oddities(const struct survey *survey,
 		     struct oddity oddities[MOST_ODDITIES]);

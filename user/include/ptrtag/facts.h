@@ -14,6 +14,7 @@ enum ptrtag_state {
 };
 
 #define PTRTAG_MASK_UNKNOWN UINT64_MAX
+#define PTRTAG_UNLIMITED UINT64_MAX
 
 /* An unknown number is 0, and an unknown @arch is empty. */
 struct ptrtag_facts {
@@ -38,6 +39,11 @@ struct ptrtag_facts {
 #ifndef PTRTAG_EXPORTING_
 	/* The part of heap_tag_mask that no promise frees, as on Android. */
 	uint64_t heap_tags_in_use;
+	uint64_t pac_mask; /* the bits of a pointer that PAC signs it in */
+	/* ptrtag_detect() does not look for the rest; a report has them. */
+	uint64_t address_space_limit; /* in bytes, or PTRTAG_UNLIMITED */
+	unsigned int mmap_rnd_bits;
+	enum ptrtag_state emulated; /* PTRTAG_ACTIVE or PTRTAG_ABSENT */
 #endif
 };
 
@@ -48,6 +54,7 @@ PTRTAG_INLINE struct ptrtag_facts ptrtag_unknown_facts(void)
 	facts.heap_tag_mask = PTRTAG_MASK_UNKNOWN;
 #ifndef PTRTAG_EXPORTING_
 	facts.heap_tags_in_use = PTRTAG_MASK_UNKNOWN;
+	facts.pac_mask = PTRTAG_MASK_UNKNOWN;
 #endif
 	return facts;
 }

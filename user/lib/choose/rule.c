@@ -109,9 +109,19 @@ static uint64_t ignored_by_loads(const struct ptrtag_facts *facts)
 	       (facts->tbi == PTRTAG_ACTIVE ? TOP_BYTE : 0);
 }
 
+static bool pool_exceeds_the_limit(const struct query *query)
+{
+	uint64_t limit = query->facts.address_space_limit;
+
+	return limit && limit != PTRTAG_UNLIMITED &&
+	       ptrtag_low_mask_(query->needs.pool_bits) >= limit - 1;
+}
+
 /* A pool asks for no address, so it lies in the default window. */
 enum fact_id ptrtag_pool_fact(const struct query *query)
 {
+	if (pool_exceeds_the_limit(query))
+		return FACT_address_space_limit;
 	return query->facts.user_bits_default ||
 			       query->facts.user_bits_max > WIDEST_SURE_WINDOW ?
 		       FACT_user_bits_default :
@@ -125,6 +135,8 @@ static bool has_room_for_pool(const struct query *query)
 
 	if (query->pool_fits || !query->needs.pool_bits)
 		return true;
+	if (pool_exceeds_the_limit(query))
+		return false;
 	window = (unsigned int)ptrtag_fact_value(&query->facts,
 						 ptrtag_pool_fact(query));
 	if (!window)

@@ -20,6 +20,20 @@ struct tagging {
 /* The user address widths of 64-bit processes: see widths.h. */
 extern const unsigned char ptrtag_arch_windows[];
 
+struct widths {
+	unsigned int max, window;
+};
+
+/* Where a probe would change the process. All zero means that it must probe. */
+#if defined(__powerpc64__) || defined(__s390x__)
+struct widths ptrtag_arch_known_widths(void);
+#else
+static inline struct widths ptrtag_arch_known_widths(void)
+{
+	return (struct widths){ 0 };
+}
+#endif
+
 /* Only called in a 64-bit process. It is on the start-up path. */
 struct tagging ptrtag_arch_tagging(void);
 

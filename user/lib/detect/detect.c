@@ -44,7 +44,7 @@ static struct tagging learn_pointer_bits(struct sourced_facts *found,
 					 bool default_window)
 {
 	struct tagging tagging = { 0 };
-	unsigned int max;
+	struct widths known;
 
 	found->facts = ptrtag_unknown_facts();
 	LEARN(found, word_bits, PTRTAG_WORD_BITS, SOURCE_ARCH);
@@ -56,10 +56,17 @@ static struct tagging learn_pointer_bits(struct sourced_facts *found,
 		return tagging;
 	}
 
-	max = user_bits_max();
-	LEARN(found, user_bits_max, max, "mmap");
-	if (default_window)
-		LEARN(found, user_bits_default, user_bits_default(max), "mmap");
+	known = ptrtag_arch_known_widths();
+	if (known.max) {
+		LEARN(found, user_bits_max, known.max, SOURCE_ARCH);
+		LEARN(found, user_bits_default, known.window, SOURCE_ARCH);
+	} else {
+		LEARN(found, user_bits_max, user_bits_max(), "mmap");
+		if (default_window)
+			LEARN(found, user_bits_default,
+			      user_bits_default(found->facts.user_bits_max),
+			      "mmap");
+	}
 
 	tagging = ptrtag_arch_tagging();
 	LEARN(found, heap_tag_mask, ptrtag_heap_tags(tagging), "prctl");
@@ -97,6 +104,8 @@ void ptrtag_experiment(struct sourced_facts *found)
 		found->sources[id] = SOURCE_ARCH;
 	}
 	ptrtag_arch_features(found, tagging);
+	if (found->facts.pac == PTRTAG_ABSENT)
+		LEARN(found, pac_mask, 0, found->sources[FACT_pac]);
 }
 
 /* Under an emulator, the kernel's widths need not bound this process's. */

@@ -45,7 +45,14 @@ unsigned int ptrtag_window_in_use(const unsigned char *windows)
  */
 static bool kernel_placed_stack(unsigned int window)
 {
-	return first_stack() >= BIT(window) - BIT(window) / 8;
+	return window && first_stack() >> (window - 3) >= 7;
+}
+
+unsigned int ptrtag_kernel_window(const unsigned char *windows)
+{
+	unsigned int window = ptrtag_window_in_use(windows);
+
+	return kernel_placed_stack(window) ? window : 0;
 }
 
 /* Asks for exactly this range, and gives it back. Returns where it was, or the error. */
@@ -60,8 +67,9 @@ static long try_exactly(uintptr_t addr, size_t len)
 
 /*
  * Asks for a range that starts in the stack and ends past the window. mmap
- * checks the address limit (ENOMEM) before the overlap (EEXIST), and both
- * before RLIMIT_AS. Nothing is mapped, so no other thread can interfere.
+ * checks the address limit (ENOMEM, or on LoongArch EINVAL) before the overlap
+ * (EEXIST), and both before RLIMIT_AS. Nothing is mapped, so no other thread
+ * can interfere.
  */
 static enum answer can_cross(unsigned int window)
 {
@@ -86,8 +94,9 @@ static enum answer can_cross(unsigned int window)
 	 * A filter or vm.max_map_count would refuse this near twin as well. A
 	 * shortage may have passed by then, so the refusal must also repeat.
 	 */
-	if (refusal == -ENOMEM && try_exactly(stack, inside) == -EEXIST &&
-	    try_exactly(stack, to_top + page) == -ENOMEM)
+	if ((refusal == -ENOMEM || refusal == -EINVAL) &&
+	    try_exactly(stack, inside) == -EEXIST &&
+	    try_exactly(stack, to_top + page) == refusal)
 		return NO;
 	return CANNOT_TELL;
 }
@@ -143,7 +152,7 @@ unsigned int ptrtag_measure_max(const unsigned char *windows)
 	unsigned int window = ptrtag_window_in_use(windows);
 	enum answer crosses = CANNOT_TELL;
 
-	if (window && kernel_placed_stack(window))
+	if (kernel_placed_stack(window))
 		crosses = can_cross(window);
 	if (crosses == NO)
 		return window;

@@ -10,6 +10,9 @@
 /* The narrowest window that holds the addresses this process already has. */
 unsigned int ptrtag_window_in_use(const unsigned char *windows);
 
+/* The same if a kernel laid this process out, and 0 if an emulator did. */
+unsigned int ptrtag_kernel_window(const unsigned char *windows);
+
 unsigned int ptrtag_measure_max(const unsigned char *windows);
 unsigned int ptrtag_measure_default(const unsigned char *windows,
 				    unsigned int max);

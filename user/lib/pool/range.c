@@ -18,10 +18,29 @@
  */
 #define HUGE_PAGES_KEPT_SMALL 2
 
-/* What one page of 8-byte page-table entries maps. */
+/* Most often, what one page of 8-byte page-table entries maps. */
 static size_t huge_page(const struct ptrtag_range_ *range)
 {
+#if defined(__s390x__)
+	(void)range;
+	return 1U << 20;
+#elif defined(__powerpc64__)
+	(void)range;
+	return 16U << 20; /* the hash MMU's, and a multiple of the radix one's */
+#else
 	return range->page * (range->page / 8);
+#endif
+}
+
+/* On ppc64 the size depends on the MMU, and the kernel's default is the one. */
+static int hugetlb_flags(size_t huge)
+{
+#ifdef __powerpc64__
+	(void)huge;
+	return MAP_HUGETLB;
+#else
+	return MAP_HUGETLB | __builtin_ctzl(huge) << HUGE_SIZE_SHIFT;
+#endif
 }
 
 /* Errors are ignored, since a kernel without huge pages refuses this advice. */
@@ -66,10 +85,8 @@ static int reserve(struct ptrtag_range_ *range, uint64_t size, char *error)
 		align = huge;
 
 	if (hugetlb && size <= SIZE_MAX) {
-		int flags = MAP_HUGETLB | __builtin_ctzl(huge)
-						  << HUGE_SIZE_SHIFT;
-
-		base = mmap(NULL, size, READ_WRITE, ANONYMOUS | flags, -1, 0);
+		base = mmap(NULL, size, READ_WRITE,
+			    ANONYMOUS | hugetlb_flags(huge), -1, 0);
 		if (base == MAP_FAILED)
 			return ptrtag_hugetlb_refused(error, size, huge);
 		range->committed = size;

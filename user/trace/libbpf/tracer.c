@@ -6,6 +6,9 @@
 #include "loading.h"
 
 #define EVENTS_AT_A_TIME 1000
+/* The word of struct bpf_prog_info that has this count. Linux 5.10's header ends before it. */
+#define RECURSION_MISSES \
+	(offsetof(struct bpf_prog_info, run_cnt) / sizeof(uint64_t) + 1)
 
 struct tracer {
 	struct trace_options options;
@@ -57,8 +60,7 @@ static struct trace_bpf *attach(const struct trace_options *options,
 	bpf->rodata->pid_namespace = settings.pid_namespace;
 	bpf->rodata->only_followed = options->only_followed;
 	bpf->rodata->va_bits = host->va_bits ?: host->user_bits_default + 1;
-	if (host->pac >= PTRTAG_AVAILABLE && host->user_bits_max)
-		bpf->rodata->signature_bits = BITS(54, host->user_bits_max);
+	bpf->rodata->signature_bits = host->pac_mask;
 	bpf_map__set_max_entries(bpf->maps.events, options->buffer_bytes);
 	bpf_object__for_each_program(program, bpf->obj)
 		bpf_program__set_autoload(
@@ -142,13 +144,13 @@ static uint64_t skipped_runs(const struct trace_bpf *bpf)
 	uint64_t total = 0;
 
 	bpf_object__for_each_program(program, bpf->obj) {
-		struct bpf_prog_info info = { 0 };
+		uint64_t info[RECURSION_MISSES + 1] = { 0 };
 		uint32_t size = sizeof(info);
 
 		if (bpf_program__autoload(program) &&
-		    !bpf_obj_get_info_by_fd(bpf_program__fd(program), &info,
+		    !bpf_obj_get_info_by_fd(bpf_program__fd(program), info,
 					    &size))
-			total += info.recursion_misses;
+			total += info[RECURSION_MISSES];
 	}
 	return total;
 }

@@ -77,6 +77,15 @@ static enum ptrtag_state feature(bool offered, bool cpu_new_enough)
 	return cpu_new_enough ? PTRTAG_UNKNOWN : PTRTAG_ABSENT;
 }
 
+/* XPACLRI clears the signature's bits in x30. Without PAC, it does nothing. */
+static uint64_t signature_bits(void)
+{
+	register uint64_t pointer __asm__("x30") = ~BIT(55);
+
+	__asm__("hint #7" : "+r"(pointer));
+	return ~pointer & ~BIT(55);
+}
+
 void ptrtag_arch_features(struct sourced_facts *found, struct tagging tagging)
 {
 	uintptr_t hwcap = ptrtag_os_auxv(AT_HWCAP);
@@ -87,6 +96,8 @@ void ptrtag_arch_features(struct sourced_facts *found, struct tagging tagging)
 	LEARN(found, va_bits, found->facts.user_bits_max, "mmap");
 	LEARN(found, tbi, PTRTAG_ACTIVE, SOURCE_ARCH);
 	LEARN(found, pac, feature(hwcap & HWCAP_PACA, v8_1), "auxv");
+	LEARN(found, pac_mask, hwcap & HWCAP_PACA ? signature_bits() : 0,
+	      "xpaclri");
 	LEARN(found, mte, tagging.mte ? PTRTAG_ACTIVE : feature(mte, v8_3),
 	      "auxv");
 	learn_tagged_addr_abi(found);
