@@ -75,7 +75,7 @@ cc_loong64 = $(shell selftests/vm/fetch loongarch-gcc)/usr/bin/loongarch64-linux
 abis_with_libelf := x86_64 arm64 ppc64el s390x
 make_in_abi = $(MAKE) -s O=$(O)/abi/$(1) CC='$(cc_$(1))' CFLAGS='-O2 -Werror' STATIC=y \
 	$(if $(filter $(abis_with_libelf),$(1)),,WITH_ELF=n)
-make_abi = $(if $(filter x86_64,$(1)),,$(call make_in_abi,$(1)) static-deps &&) $(call make_in_abi,$(1))
+make_abi = $(call make_in_abi,$(1)) static-deps && $(call make_in_abi,$(1))
 
 abi-%: FORCE
 	@echo '  BUILD $*'
