@@ -233,9 +233,13 @@ static bool measure(struct request request)
 		ok = false;
 	}
 	/* An earlier chart is worth more than an empty one. */
-	if (request.svg && has_result)
+	if (request.svg && has_result) {
 		save_chart(request.svg, trials, (size_t)(trial - trials),
 			   &meter);
+	} else if (request.svg) {
+		warn("nothing was measured, so %s is not written", request.svg);
+		ok = false;
+	}
 	meter_close(&meter);
 	free(trials);
 	return ok;

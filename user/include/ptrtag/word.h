@@ -133,12 +133,13 @@ PTRTAG_HELPER_ void ptrtag_assume_clear_(uintptr_t bits, uintptr_t mask)
 #ifdef __clang__
 	/*
 	 * As two assumptions: clang turns a single one into a comparison of
-	 * pointers, and then ignores it.
+	 * pointers, and then ignores it. Without the inner brackets, clang 19
+	 * joins them again.
 	 */
 	const uintptr_t even = UINTPTR_MAX / 3;
 
-	__builtin_assume(!(bits & mask & even));
-	__builtin_assume(!(bits & mask & ~even));
+	__builtin_assume(!(bits & (mask & even)));
+	__builtin_assume(!(bits & (mask & ~even)));
 #else
 	if (bits & mask)
 		__builtin_unreachable();
