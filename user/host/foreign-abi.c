@@ -15,8 +15,6 @@
 #define X32_GETPID (0x40000000 | 39)
 #define IA32_GETPID 20
 
-typedef enum ptrtag_state attempt_fn(void);
-
 static enum ptrtag_state call_x32(void)
 {
 	long long result = X32_GETPID;
@@ -30,11 +28,18 @@ static enum ptrtag_state call_x32(void)
 	return PTRTAG_UNKNOWN;
 }
 
+/* The child shares our memory, as copying it would take longer than the rest. */
+static volatile struct {
+	bool has_tried_x32, has_tried_ia32;
+	enum ptrtag_state x32, ia32;
+} attempts;
+
 /* A kernel without ia32 has no gate for this interrupt. */
 static void on_missing_gate(int signal_number)
 {
 	(void)signal_number;
-	_exit(PTRTAG_DISABLED);
+	attempts.ia32 = PTRTAG_DISABLED;
+	_exit(0);
 }
 
 static enum ptrtag_state call_ia32(void)
@@ -50,7 +55,7 @@ static enum ptrtag_state call_ia32(void)
 	return result == getpid() ? PTRTAG_AVAILABLE : PTRTAG_UNKNOWN;
 }
 
-static int child_main(void *attempt)
+static int make_attempts(void *unused)
 {
 	const struct rlimit no_core = { 0 };
 	sigset_t none;
@@ -58,35 +63,41 @@ static int child_main(void *attempt)
 	setrlimit(RLIMIT_CORE, &no_core);
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
-	return ((attempt_fn *)attempt)();
+	(void)unused;
+	if (!attempts.has_tried_x32) {
+		attempts.has_tried_x32 = true;
+		attempts.x32 = call_x32();
+	}
+	attempts.has_tried_ia32 = true;
+	attempts.ia32 = call_ia32();
+	return 0;
 }
 
-/* The child shares our memory, as copying it would take longer than the rest. */
-static enum ptrtag_state try_in_child(attempt_fn *attempt)
+/* It sends no signal when it ends, so what we do about SIGCHLD does not matter. */
+static void run_child(void)
 {
 	static _Alignas(16) char stack[1 << 16];
-	pid_t child = clone(child_main, stack + sizeof(stack),
-			    CLONE_VM | CLONE_VFORK | SIGCHLD, (void *)attempt);
-	int status;
+	pid_t child = clone(make_attempts, stack + sizeof(stack),
+			    CLONE_VM | CLONE_VFORK, NULL);
 
-	if (child < 0 || TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0 ||
-	    !WIFEXITED(status) || WEXITSTATUS(status) > PTRTAG_AVAILABLE)
-		return PTRTAG_UNKNOWN;
-	return WEXITSTATUS(status);
+	if (child > 0)
+		TEMP_FAILURE_RETRY(waitpid(child, NULL, __WCLONE));
 }
 
 static void try_in_children(struct sourced_facts *found)
 {
-	/* An inherited SIG_IGN would discard the children's statuses. */
-	sighandler_t on_child = signal(SIGCHLD, SIG_DFL);
 	long dumpable = prctl(PR_GET_DUMPABLE);
 
 	/* A piped core_pattern ignores RLIMIT_CORE, but not this flag. */
 	prctl(PR_SET_DUMPABLE, 0L);
-	LEARN(found, x32, try_in_child(call_x32), "system call");
-	LEARN(found, ia32, try_in_child(call_ia32), "system call");
+	memset((void *)&attempts, 0, sizeof(attempts));
+	run_child();
+	/* A filter killed the first child. */
+	if (!attempts.has_tried_ia32)
+		run_child();
 	prctl(PR_SET_DUMPABLE, dumpable);
-	signal(SIGCHLD, on_child);
+	LEARN(found, x32, attempts.x32, "system call");
+	LEARN(found, ia32, attempts.ia32, "system call");
 }
 
 #else
