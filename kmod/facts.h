@@ -16,8 +16,8 @@ struct ptrtag_facts {
 	const char *arch;
 	unsigned int word_bits, page_size;
 	unsigned int cpu_va_bits, va_bits, user_bits_max, user_bits_default;
-	unsigned int
-		mmap_rnd_bits; /* stays 0: it can change, so it is read live */
+	/* This stays 0: it can change, so it is read live. */
+	unsigned int mmap_rnd_bits;
 	enum ptrtag_state tbi, mte, pac, lam, pointer_masking, x32;
 };
 

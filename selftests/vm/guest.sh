@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2034 # the scripts beside this one use these
 # Sourced: a guest's row of guests.txt, and where its parts are in the cache.
 
