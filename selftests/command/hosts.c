@@ -90,6 +90,16 @@ TEST(a_survey_of_them_says_what_is_safe_everywhere)
 	free(reports);
 }
 
+TEST(a_survey_shows_the_settings_that_set_a_class_apart)
+{
+	EXPECT_TRUE(contains(
+		RUN(.arguments = "survey -",
+		    .input = REPORT("\"mmap_rnd_bits\": 32, \"emulated\": true, "
+				    "\"address_space_limit\": 1073741824"))
+			.out,
+		" rnd:32 limit:1024M emulated"));
+}
+
 TEST(a_short_report_need_not_spell_out_what_arch_settles)
 {
 	const struct {

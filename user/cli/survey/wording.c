@@ -30,7 +30,17 @@ static json_t *describe_features(const struct ptrtag_facts *facts)
 			end += sprintf(end, "%s%s%s", *text ? " " : "",
 				       ptrtag_fact_table[id].name,
 				       suffixes[ptrtag_fact_value(facts, id)]);
-	return json_string(text);
+	/* These too set a class apart. */
+	if (facts->mmap_rnd_bits)
+		end += sprintf(end, " rnd:%u", facts->mmap_rnd_bits);
+	if (facts->address_space_limit &&
+	    facts->address_space_limit != PTRTAG_UNLIMITED)
+		end += sprintf(end, " limit:%lluM",
+			       (unsigned long long)facts->address_space_limit >>
+				       20);
+	if (facts->emulated == PTRTAG_ACTIVE)
+		stpcpy(end, " emulated");
+	return json_string(text + (*text == ' '));
 }
 
 json_t *describe_class(const struct survey *survey,
