@@ -137,7 +137,7 @@ $(results)/survey.tap: all abi-x86_64 FORCE
 $(results)/install.tap: all FORCE
 	$(call record,selftests/install/tree $(O))
 
-$(results)/packages.tap: abi-x86_64 abi-arm64 $(foreach guest,x86-6.1 x86-6.12,$(call modules_of,$(guest))/built) FORCE
+$(results)/packages.tap: abi-x86_64 abi-arm64 FORCE
 	$(call record,selftests/install/packages $(O))
 
 $(results)/fresh-%.tap: FORCE
