@@ -54,7 +54,7 @@ help:
 	@echo 'make install      into PREFIX (/usr/local); also install-lib and uninstall'
 	@echo 'make deb          Debian packages, in build/deb'
 	@echo 'make test         install what is missing, then test here and in the guests'
-	@echo 'make test-lam     the LAM guests, which take minutes to compile'
+	@echo 'make test-lam     the guests whose kernels take minutes to compile: LAM, and three more'
 	@echo 'make test-long    the Debian packages, a fresh machine, and faults in ps and trace'
 	@echo 'make fuzz         every parser, for SECONDS (600) each'
 	@echo 'make deps         only install what make test needs'
