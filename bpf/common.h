@@ -20,12 +20,15 @@ static __noinline __u32 number_of(const struct pid *pid)
 	const char *first =
 		__builtin_preserve_access_index((const char *)pid->numbers);
 
-	for (__u32 level = 0; level <= MAX_PID_NS_LEVEL && level <= deepest;
-	     level++) {
+	for (__u32 level = 0; level <= MAX_PID_NS_LEVEL; level++) {
 		const struct upid *upid =
 			(const void *)(first +
 				       level * bpf_core_type_size(struct upid));
 
+		/* Or clang 19 joins the two bounds, and Linux 6.1 cannot see that the loop ends. */
+		barrier_var(deepest);
+		if (level > deepest)
+			break;
 		if (!pid_namespace ||
 		    BPF_CORE_READ(upid, ns, ns.inum) == pid_namespace)
 			return (__u32)BPF_CORE_READ(upid, nr);
