@@ -39,7 +39,8 @@ static void unlimited_stack(void)
 
 static void small_stack(void)
 {
-	limit_stack(64 << 10);
+	/* In pages, since the stack starts at a random place in its first one. */
+	limit_stack(16 * (rlim_t)sysconf(_SC_PAGESIZE));
 }
 
 static void legacy_layout(void)
