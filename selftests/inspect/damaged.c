@@ -98,7 +98,7 @@ TEST_F(copy, changed_bytes_give_an_answer_or_a_reason)
 
 	for (int try = 0; try < 500; try++) {
 		char head[HEAD];
-		enum reading reading;
+		enum read_result result;
 
 		memcpy(head, self->head, HEAD);
 		for (int i = 0; i < 4; i++)
@@ -106,9 +106,9 @@ TEST_F(copy, changed_bytes_give_an_answer_or_a_reason)
 				(char)next_random(&seed);
 		ASSERT_EQ(HEAD, pwrite(self->fd, head, HEAD, 0));
 		*self->error.text = '\0';
-		reading = READ();
-		outcomes[reading]++;
-		ASSERT_EQ(reading == READ_WHOLE, !*self->error.text);
+		result = READ();
+		outcomes[result]++;
+		ASSERT_EQ(result == READ_WHOLE, !*self->error.text);
 	}
 	EXPECT_GT(outcomes[READ_WHOLE], 0);
 	EXPECT_GT(outcomes[READ_FAILED], 0);

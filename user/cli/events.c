@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <signal.h>
 
+#include "address/readings.h"
 #include "events.h"
 #include "common/printable.h"
 #include "uses.h"
@@ -23,7 +24,16 @@ static bool is_accepted(const struct event *event)
 	return event->call.result != -ENOSYS;
 }
 
-static void print_details(FILE *out, const struct event *event)
+/* By now the process is mostly gone with its mappings, so these are from the bits alone. */
+static void read_fault(struct readings *readings, const struct event *event,
+		       const struct ptrtag_facts *host)
+{
+	readings->count = 0;
+	if (event->kind == EVENT_FAULT && event->fault.address)
+		find_readings(readings, event->fault.address, host, NULL);
+}
+
+static void print_details(FILE *out, const struct event *event, const struct readings *readings)
 {
 	switch (event->kind) {
 	case EVENT_HIGH_MAPPING:
@@ -44,9 +54,8 @@ static void print_details(FILE *out, const struct event *event)
 		if (event->fault.address)
 			fprintf(out, " %#llx", event->fault.address);
 		fprintf(out, ", from the code at %#llx", event->fault.ip);
-		if (event->fault.cause == FAULT_SIGNATURE)
-			fputs("; perhaps signed by PAC, or tagged in the same bits",
-			      out);
+		for_each_reading(each, readings)
+			fprintf(out, "; %s%s", each->is_guess ? "perhaps " : "", each->text);
 		break;
 	default:
 		fprintf(out, "%u %s", event->call.number,
@@ -54,7 +63,7 @@ static void print_details(FILE *out, const struct event *event)
 	}
 }
 
-static json_t *details_to_json(const struct event *event)
+static json_t *details_to_json(const struct event *event, const struct readings *readings)
 {
 	switch (event->kind) {
 	case EVENT_HIGH_MAPPING:
@@ -69,12 +78,12 @@ static json_t *details_to_json(const struct event *event)
 	case EVENT_X32_EXEC:
 		return json_pack("{so}", "path", json_text(event->path));
 	case EVENT_FAULT:
-		return json_pack("{ss ss so so}", "signal", signal_name(event),
+		return json_pack("{ss ss so so so}", "signal", signal_name(event),
 				 "cause", causes[event->fault.cause], "address",
 				 event->fault.address ?
 					 json_mask(event->fault.address) :
 					 json_null(),
-				 "ip", json_mask(event->fault.ip));
+				 "ip", json_mask(event->fault.ip), "readings", readings_to_json(readings));
 	default:
 		return json_pack("{si sb so}", "number", event->call.number,
 				 "accepted", is_accepted(event), "result",
@@ -89,22 +98,24 @@ void show_event(const struct event *event, void *context)
 	struct event_log *log = context;
 	double seconds = (double)(event->ns - log->start_ns) / 1e9;
 	const struct identity *who = &event->who;
+	struct readings readings;
 	json_t *json;
 
 	log->seen[event->kind]++;
+	read_fault(&readings, event, log->host);
 	if (json_wanted) {
 		json = json_pack("{ss sf si si so}", "event",
 				 kinds[event->kind], "time", seconds, "pid",
 				 who->pid, "tid", who->tid, "command",
 				 json_text(who->command));
 		require_memory(
-			!json_object_update_new(json, details_to_json(event)));
+			!json_object_update_new(json, details_to_json(event, &readings)));
 		print_json_line(log->out, json);
 		return;
 	}
 	fprintf(log->out, "%11.6f %7u %-16s %-12s ", seconds, who->pid,
 		printable(who->command).text, kinds[event->kind]);
-	print_details(log->out, event);
+	print_details(log->out, event, &readings);
 	fputc('\n', log->out);
 }
 

@@ -7,6 +7,7 @@
 
 struct event_log {
 	FILE *out;
+	const struct ptrtag_facts *host;
 	uint64_t start_ns;
 	uint64_t seen[NR_EVENT_KINDS];
 };

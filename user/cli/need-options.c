@@ -5,14 +5,17 @@
 
 #define MOST_OWN_OPTIONS 24
 
-const struct option *with_need_options(const struct option *own)
+static const struct option *with_options(const struct option *own, bool only_promises)
 {
 	static struct option options[NR_NEEDS + MOST_OWN_OPTIONS + 1];
 	static struct need_text names[NR_NEEDS];
+	size_t n = 0;
 
 	for_each_need(id) {
+		if (only_promises && need_table[id].role != NEED_IS_PROMISED)
+			continue;
 		names[id] = need_option(id);
-		options[id] =
+		options[n++] =
 			(struct option){ names[id].text + strlen("--"),
 					 need_table[id].type == NEED_IS_FLAG ?
 						 no_argument :
@@ -20,8 +23,18 @@ const struct option *with_need_options(const struct option *own)
 					 NULL, FIRST_LONG_OPTION + (int)id };
 	}
 	for (size_t i = 0; i < MOST_OWN_OPTIONS && (!i || own[i - 1].name); i++)
-		options[NR_NEEDS + i] = own[i];
+		options[n++] = own[i];
 	return options;
+}
+
+const struct option *with_need_options(const struct option *own)
+{
+	return with_options(own, false);
+}
+
+const struct option *with_promise_options(const struct option *own)
+{
+	return with_options(own, true);
 }
 
 /* The words that its option takes, with @between them. */
@@ -68,17 +81,29 @@ void take_need(struct given_needs *given, int option)
 }
 
 /* Bash completion reads the words from this. */
+static void print_help_of(enum need_id id)
+{
+	enum need_type type = need_table[id].type;
+	char usage[2 * sizeof(struct need_text)];
+
+	snprintf(usage, sizeof(usage), "%s %s", need_option(id).text,
+		 type == NEED_IS_WORD ? list_words(id, "|").text :
+		 type == NEED_IS_FLAG ? "" :
+					"N");
+	printf("  %-24s%s\n", usage, need_table[id].help);
+}
+
 void print_needs_help(void)
 {
 	puts("NEEDS:");
-	for_each_need(id) {
-		enum need_type type = need_table[id].type;
-		char usage[2 * sizeof(struct need_text)];
+	for_each_need(id)
+		print_help_of(id);
+}
 
-		snprintf(usage, sizeof(usage), "%s %s", need_option(id).text,
-			 type == NEED_IS_WORD ? list_words(id, "|").text :
-			 type == NEED_IS_FLAG ? "" :
-						"N");
-		printf("  %-24s%s\n", usage, need_table[id].help);
-	}
+void print_promises_help(void)
+{
+	puts("PROMISES:");
+	for_each_need(id)
+		if (need_table[id].role == NEED_IS_PROMISED)
+			print_help_of(id);
 }

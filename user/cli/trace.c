@@ -95,6 +95,7 @@ static int run(int argc, char **argv)
 
 	open_log(&output, request.output);
 	log.out = output.stream;
+	log.host = &report.found.facts;
 	/* Whole lines, as the command may share the stream. */
 	setvbuf(log.out, NULL, _IOLBF, 0);
 	setlocale(LC_CTYPE, "");

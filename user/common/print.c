@@ -7,6 +7,7 @@
 
 #include "print.h"
 #include "printable.h"
+#include "progress.h"
 
 __attribute__((format(printf, 1, 0))) static void print_line(const char *format,
 							     va_list args)
@@ -15,6 +16,7 @@ __attribute__((format(printf, 1, 0))) static void print_line(const char *format,
 
 	vsnprintf(line.text, sizeof(line.text), format, args);
 	setlocale(LC_CTYPE, "");
+	clear_progress();
 	fflush(stdout);
 	fprintf(stderr, "ptrtag: %s\n", printable(line.text).text);
 }
@@ -41,6 +43,24 @@ void die(const char *format, ...)
 void *allocate_or_die(size_t size)
 {
 	return or_out_of_memory(malloc(size));
+}
+
+char *copy_or_die(const char *text)
+{
+	return or_out_of_memory(strdup(text));
+}
+
+char *format_or_die(const char *format, ...)
+{
+	va_list args;
+	char *text;
+	int length;
+
+	va_start(args, format);
+	length = vasprintf(&text, format, args);
+	va_end(args);
+	require_memory(length >= 0);
+	return text;
 }
 
 void flush_output(void)

@@ -32,7 +32,10 @@ static inline void *or_out_of_memory(void *p)
 	return p;
 }
 
+/* These three give memory that is to be freed. */
 void *allocate_or_die(size_t size);
+char *copy_or_die(const char *text);
+PRINTF_LIKE(1) char *format_or_die(const char *format, ...);
 
 /* Exits with an error if stdout could not be written. */
 void flush_output(void);

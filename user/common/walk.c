@@ -116,7 +116,8 @@ static void take(struct walk *walk, FTSENT *entry)
 		break;
 	case FTS_DEFAULT:
 	case FTS_F:
-		if (named || entry->fts_info == FTS_F)
+	case FTS_SL:
+		if (named || entry->fts_info != FTS_DEFAULT)
 			walker->visit(path, named, walker->context);
 		break;
 	}
@@ -128,7 +129,9 @@ void walk(const char *path, const struct walker *walker)
 	FTSENT *entry;
 
 	walk.tree = fts_open((char *[]){ (char *)path, NULL },
-			     FTS_NOCHDIR | FTS_LOGICAL, by_name);
+			     FTS_NOCHDIR | FTS_COMFOLLOW |
+				     (walker->visits_links ? FTS_PHYSICAL : FTS_LOGICAL),
+			     by_name);
 	while (walk.tree && (errno = 0, entry = fts_read(walk.tree)))
 		take(&walk, entry);
 	if (errno)

@@ -14,6 +14,7 @@ struct walker {
 	/* If set, for each directory that has nothing but dot files. */
 	void (*empty)(const char *path, void *context);
 	bool skips_dot_directories;
+	bool visits_links; /* below the path, instead of following them */
 	void *context;
 };
 

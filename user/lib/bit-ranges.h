@@ -12,4 +12,8 @@ struct bit_ranges {
 
 struct bit_ranges ptrtag_bit_ranges(uint64_t mask);
 
+/* The two arguments for "%s %s": bit 47, bits 55..48. */
+#define BITS_NAMED(mask) \
+	(mask) & ((mask)-1) ? "bits" : "bit", ptrtag_bit_ranges(mask).text
+
 #endif

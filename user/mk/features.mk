@@ -8,14 +8,19 @@
 bpf_arch := $(if $(filter -m32 -mx32,$(CC) $(CFLAGS)),,$(if $(filter x86_64 aarch64,$(cpu)),$(lib_arch)))
 
 WITH_ELF ?= y
+WITH_CAPSTONE ?= $(WITH_ELF)
+WITH_DWARF ?= $(WITH_ELF)
+WITH_ARCHIVE ?= $(WITH_ELF)
 WITH_BPF ?= $(if $(bpf_arch),y,n)
 WITH_BENCH ?= y
 BPF_CC ?= clang
 BPFTOOL ?= $(firstword $(shell command -v bpftool) /usr/sbin/bpftool)
 
 with = $(filter y,$(WITH_$(1)))
-$(foreach part,ELF BPF BENCH,$(if $(filter y n,$(WITH_$(part))),,\
+$(foreach part,ELF CAPSTONE DWARF ARCHIVE BPF BENCH,$(if $(filter y n,$(WITH_$(part))),,\
 	$(error WITH_$(part) must be y or n, not '$(WITH_$(part))')))
+$(foreach part,CAPSTONE DWARF ARCHIVE,$(if $(call with,ELF),,$(if $(call with,$(part)),\
+	$(error WITH_$(part)=y needs WITH_ELF=y))))
 ifeq ($(WITH_BPF)$(bpf_arch),y)
 $(error ps and trace are only for 64-bit x86-64 and arm64: build with WITH_BPF=n)
 endif
@@ -37,9 +42,20 @@ elf_libs := -lelf $(if $(STATIC),$(or $(filter -l%,$(shell $(PKG_CONFIG) --stati
 endif
 base_flags += $(dependency_flags)
 
-optional_libs := $(if $(call with,BPF),-lbpf) $(if $(call with,BPF)$(call with,ELF),$(elf_libs))
-optional_objects := $(call objects,$(if $(call with,ELF),$(wildcard user/program/elf/*.c),user/program/elf-absent.c) \
-	$(if $(call with,BPF),$(wildcard user/trace/libbpf/*.c),user/trace/absent.c))
+# pkg-config would add libxml2 and ICU, for a format that is not read.
+archive_libs := -larchive $(if $(STATIC),-lnettle -lacl -lzstd -llz4 -lbz2 -llzma -lz)
+dw_libs := -ldw $(if $(STATIC),-lbz2 -llzma)
+optional_libs := $(if $(call with,BPF),-lbpf) $(if $(call with,CAPSTONE),-lcapstone) \
+	$(if $(call with,ARCHIVE),$(archive_libs)) $(if $(call with,DWARF),$(dw_libs)) \
+	$(if $(call with,BPF)$(call with,ELF),$(elf_libs))
+
+# part SWITCH DIRECTORY STAND-IN
+part = $(if $(call with,$(1)),$(wildcard user/$(2)/*.c),user/$(3))
+optional_objects := $(call objects,$(call part,ELF,program/elf,program/elf-absent.c) \
+	$(if $(call with,ELF),$(call part,CAPSTONE,program/code,program/code-absent.c) \
+		$(call part,DWARF,program/dwarf,program/dwarf-absent.c)) \
+	$(call part,ARCHIVE,program/libarchive,program/libarchive-absent.c) \
+	$(call part,BPF,trace/libbpf,trace/absent.c))
 $(O)/obj/parts.a: $(optional_objects) $(O)/obj/features.stamp
 $(O)/obj/features.stamp: FORCE
 	$(call stamp,$(optional_objects))
@@ -58,14 +74,18 @@ require_program = command -v $(1) >/dev/null || $(call missing,$(1),$(2),$(3))
 
 require_jansson = $(call require_library,jansson.h,,libjansson-dev)
 require_elf = $(call require_library,gelf.h,$(elf_libs),libelf-dev,$(if $(call with,BPF),WITH_BPF=n )WITH_ELF)
+require_capstone = $(call require_library,capstone/capstone.h,-lcapstone,libcapstone-dev,WITH_CAPSTONE)
+require_dw = $(call require_library,elfutils/libdw.h,$(dw_libs) $(elf_libs),libdw-dev,WITH_DWARF)
+require_archive = $(call require_library,archive.h,$(archive_libs),libarchive-dev,WITH_ARCHIVE)
 require_bpf = $(call require_library,bpf/libbpf.h,-lbpf $(elf_libs),libbpf-dev,WITH_BPF); \
 	$(call require_program,$(BPF_CC),clang,WITH_BPF); $(call require_program,$(BPFTOOL),bpftool,WITH_BPF)
 require_awk = $(call require_program,awk,mawk,WITH_BENCH)
 
 required := $(O)/obj/required
-requirements := $(addprefix $(required)/,jansson $(if $(call with,BPF)$(call with,ELF),elf) $(if $(call with,BPF),bpf))
+requirements := $(addprefix $(required)/,jansson $(if $(call with,BPF)$(call with,ELF),elf) $(if $(call with,BPF),bpf) \
+	$(if $(call with,CAPSTONE),capstone) $(if $(call with,DWARF),dw) $(if $(call with,ARCHIVE),archive))
 $(required)/elf: | $(required)/jansson
-$(required)/bpf: | $(required)/elf
+$(addprefix $(required)/,bpf capstone dw archive): | $(required)/elf
 $(required)/%: $(O)/obj/compile.stamp $(O)/obj/link.stamp
 	@mkdir -p $(@D)
 	@$(require_$*)

@@ -49,8 +49,8 @@ $(O)/obj/link.stamp: FORCE
 sources_in = $(wildcard $(1:%=user/%/*.c))
 lib_objects := $(call objects,$(call sources_in,lib lib/detect lib/choose lib/pool lib/scan) user/lib/detect/arch/$(lib_arch).c)
 # All between the library and the commands. features.mk adds the optional ones.
-part_objects := $(call objects,$(filter-out %absent.c,$(call sources_in,common host program verdict survey trace)))
-cli_objects := $(call objects,$(call sources_in,cli cli/survey))
+part_objects := $(call objects,$(filter-out %absent.c,$(call sources_in,common host program program/files address verdict survey trace)))
+cli_objects := $(call objects,$(call sources_in,cli cli/inspect cli/survey))
 product_archives := $(O)/obj/parts.a $(O)/libptrtag.a
 
 include user/mk/features.mk

@@ -74,15 +74,16 @@ static size_t shown_value(const struct ptrtag_needs *needs, enum need_id id)
 		       need_table[id].type == NEED_IS_POWER_OF_TWO;
 }
 
-struct needs_text needs_to_options(const struct ptrtag_needs *needs)
+/* With @shows_defaults, the tag bits and the alignment are there even if they are zero. */
+static struct needs_text to_options(const struct ptrtag_needs *needs, bool shows_defaults)
 {
-	struct needs_text out;
+	struct needs_text out = { "" };
 	char *end = out.text;
 
 	for_each_need(id) {
 		size_t value = shown_value(needs, id);
 
-		if (!value && id != NEED_tag_bits)
+		if (shows_defaults ? !value && id != NEED_tag_bits : !need_value(needs, id))
 			continue;
 		end = stpcpy(stpcpy(end, end > out.text ? " " : ""),
 			     need_option(id).text);
@@ -92,6 +93,28 @@ struct needs_text needs_to_options(const struct ptrtag_needs *needs)
 			end += sprintf(end, " %zu", value);
 	}
 	return out;
+}
+
+struct needs_text needs_to_options(const struct ptrtag_needs *needs)
+{
+	return to_options(needs, true);
+}
+
+struct ptrtag_needs promises_in(const struct ptrtag_needs *needs)
+{
+	struct ptrtag_needs promises = { 0 };
+
+	for_each_need(id)
+		if (need_table[id].role == NEED_IS_PROMISED)
+			set_need(&promises, id, need_value(needs, id));
+	return promises;
+}
+
+struct needs_text promises_to_options(const struct ptrtag_needs *needs)
+{
+	const struct ptrtag_needs promises = promises_in(needs);
+
+	return to_options(&promises, false);
 }
 
 static json_t *need_to_json(enum need_id id, size_t value)

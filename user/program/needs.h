@@ -61,6 +61,10 @@ struct needs_text {
 /* The options that give these needs. */
 struct needs_text needs_to_options(const struct ptrtag_needs *needs);
 
+/* Those of @needs that are promised, and the options for those that are not zero. */
+struct ptrtag_needs promises_in(const struct ptrtag_needs *needs);
+struct needs_text promises_to_options(const struct ptrtag_needs *needs);
+
 json_t *needs_to_json(const struct ptrtag_needs *needs);
 
 #endif

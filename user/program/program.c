@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include <fcntl.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
+#include "common/array.h"
 #include "program.h"
 
 const char *mark_name(enum mark mark)
@@ -14,26 +10,56 @@ const char *mark_name(enum mark mark)
 	return names[mark];
 }
 
-enum reading load_program(const char *path, struct program *program,
-			  struct error *error)
+void free_program(struct program *program)
 {
-	enum reading reading;
-	struct stat status;
-	int fd;
+	struct linking *linking = &program->linking;
 
-	/* Opening a device can have effects, and opening a pipe can block. */
-	if (!stat(path, &status) && !S_ISREG(status.st_mode)) {
-		set_error(error, "not a regular file");
-		return READ_OTHER;
+	for (size_t i = 0; i < linking->nr_needed; i++)
+		free(linking->needed[i]);
+	free(linking->needed);
+	free(linking->soname);
+	free(linking->rpath);
+	free(linking->runpath);
+	for (size_t i = 0; i < program->nr_sites; i++) {
+		free(program->sites[i].function);
+		free(program->sites[i].source);
 	}
-	fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-	if (fd < 0) {
-		set_error(error, "%s", strerror(errno));
-		return READ_FAILED;
-	}
-	reading = read_program(fd, program, error);
-	close(fd);
-	return reading;
+	free(program->sites);
+	free(program->assumptions);
+	free(program->interpreter);
+	memset(program, 0, sizeof(*program));
+}
+
+static bool is_same_declaration(const struct declaration *a, const struct declaration *b)
+{
+	for_each_need(id)
+		if (need_value(&a->needs, id) != need_value(&b->needs, id))
+			return false;
+	return a->kinds == b->kinds && a->fixed == b->fixed;
+}
+
+bool add_declaration(struct program *program, const struct declaration *declaration)
+{
+	for (size_t i = 0; i < program->nr_declarations; i++)
+		if (is_same_declaration(&program->declarations[i], declaration))
+			return true;
+	if (program->nr_declarations == MAX_DECLARATIONS)
+		return false;
+	program->declarations[program->nr_declarations++] = *declaration;
+	return true;
+}
+
+void add_assumption(struct program *program, struct assumption assumption)
+{
+	program->assumptions = with_room(program->assumptions, program->nr_assumptions,
+					 sizeof(assumption));
+	program->assumptions[program->nr_assumptions++] = assumption;
+}
+
+struct assumption assumption_of_site(const struct site *site)
+{
+	return (struct assumption){ KEEPS_BITS, site->kept, site->sign_extended,
+				    .nr_sites = 1, .who = "its code" };
 }
 
 uint64_t declared_layout(const struct program *program,

@@ -3,9 +3,12 @@
 #ifndef PTRTAG_PROGRAM_PROGRAM_H
 #define PTRTAG_PROGRAM_PROGRAM_H
 
+#include <elf.h>
 #include <limits.h>
+#include <string.h>
 
 #include "abi.h"
+#include "assumptions.h"
 #include "common/error.h"
 #include "needs.h"
 
@@ -26,7 +29,11 @@
 	each(MTE_STACK, "mte-stack")     \
 	each(MTE_GLOBALS, "mte-globals") \
 	each(BTI, "bti")                 \
-	each(PAC, "pac")
+	each(PAC, "pac")                 \
+	each(JEMALLOC, "jemalloc")       \
+	each(TCMALLOC, "tcmalloc")       \
+	each(GPERFTOOLS, "gperftools")   \
+	each(GO_RACE, "go-race")
 /* clang-format on */
 
 enum mark {
@@ -49,15 +56,37 @@ struct given_needs {
 	uint32_t mask; /* bit i is set if need i was given */
 };
 
+/* An instruction that cuts a value, which is then used as an address. */
+struct site {
+	uint64_t address;
+	uint64_t used_at; /* an instruction that goes through it */
+	uint64_t kept; /* the mask of the bits that are left */
+	bool sign_extended;
+	int line;
+	char *function, *source; /* NULL if the file does not tell */
+};
+
+/* What the loader reads to find a file's libraries. A missing string is NULL. */
+struct linking {
+	char **needed;
+	size_t nr_needed;
+	char *soname, *rpath, *runpath;
+};
+
 struct program {
 	struct declaration declarations[MAX_DECLARATIONS];
 	size_t nr_declarations;
+	struct assumption *assumptions;
+	size_t nr_assumptions;
+	/* The user's, for the assumptions. A declaration makes its own. */
+	struct ptrtag_needs promises;
 
 	bool is_file; /* or else the rest is zero, and it is native to every host */
 	struct abi abi; /* native is NULL for a machine that we do not know */
 	const char *other_system; /* such as "FreeBSD"; NULL for Linux */
 	bool is_executable;
-	char interpreter[PATH_MAX]; /* empty if it needs none */
+	char *interpreter; /* NULL if it needs none */
+	struct linking linking;
 	uint64_t span; /* from its first byte in memory to its last */
 	uint64_t largest_bss;
 	bool covers_null;
@@ -65,7 +94,26 @@ struct program {
 	unsigned int fixed_address_bits; /* 0 if it can load anywhere */
 	unsigned int marks; /* MARK() bits */
 	bool declares_newer; /* a note that this version cannot read */
+	struct site *sites; /* in order of address */
+	size_t nr_sites;
+	const char *why_code_unread; /* NULL if its machine code was read */
 };
+
+#define for_each_assumption(each, program)                                \
+	for (const struct assumption *each = (program)->assumptions;      \
+	     each && each < (program)->assumptions + (program)->nr_assumptions; each++)
+#define for_each_site(each, program)                     \
+	for (const struct site *each = (program)->sites; \
+	     each && each < (program)->sites + (program)->nr_sites; each++)
+
+/* Frees what it owns, and leaves it empty. */
+void free_program(struct program *program);
+
+/* Unless it has that one already. False if it has too many. */
+bool add_declaration(struct program *program, const struct declaration *declaration);
+
+void add_assumption(struct program *program, struct assumption assumption);
+struct assumption assumption_of_site(const struct site *site);
 
 static inline bool declares_tagging(const struct program *program)
 {
@@ -87,19 +135,24 @@ void apply_given_needs(struct program *program,
 uint64_t declared_layout(const struct program *program,
 			 const struct declaration *declaration);
 
-enum reading {
+enum read_result {
 	READ_WHOLE,
 	READ_OTHER, /* not ELF */
 	READ_NO_CODE, /* ELF, with nothing that a CPU could run as it is */
 	READ_FAILED,
 };
 
-/* @error is set for all but the first. */
-enum reading read_program(int fd, struct program *program, struct error *error);
+static inline bool is_elf(const void *start, size_t size)
+{
+	return size >= SELFMAG && !memcmp(start, ELFMAG, SELFMAG);
+}
 
-/* The same by name. It opens only a regular file. */
-enum reading load_program(const char *path, struct program *program,
-			  struct error *error);
+/* For all but READ_WHOLE, @error is set and @program is empty. Not thread-safe. */
+enum read_result read_program(int fd, struct program *program, struct error *error);
+
+/* The same for an ELF file in memory, which it may change. */
+enum read_result parse_program(void *bytes, size_t size, struct program *program,
+			   struct error *error);
 
 const char *mark_name(enum mark mark);
 

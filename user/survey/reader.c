@@ -122,7 +122,7 @@ static void read_path(struct fleet_reader *reader, const char *path)
 		return;
 	}
 	walk(path, &(struct walker){ read_file, add_unreadable, skip_link,
-				     add_empty_directory, true, reader });
+				     add_empty_directory, true, .context = reader });
 	/*
 	 * A directory that gave nothing at all, as when it holds only a
 	 * survey's output, is a gap too.

@@ -63,10 +63,13 @@ static bool take_step(struct survey *survey, const struct ptrtag_facts *facts,
 	needs.tag_bits = tag_bits;
 	for (size_t i = 0; i < survey->fleet->nr_classes; i++) {
 		struct class_verdict *class = &survey->classes[i];
+		struct ptrtag_verdict why;
 
 		if (class->step || is_served(class, kind, tag_bits))
 			continue;
-		ptrtag_explain(&facts[i], &needs, kind, &class->blame);
+		ptrtag_explain(&facts[i], &needs, kind, &why);
+		class->obstacle = why.obstacle;
+		class->blame = copy_or_die(why.reason);
 		class->step = survey->nr_steps;
 		class->blamed_scheme = kind;
 		step->nr_hosts += survey->fleet->classes[i]->nr_hosts;
@@ -105,14 +108,20 @@ static void judge_declarations(struct survey *survey,
 static void judge_class(struct survey *survey, const struct host_class *class,
 			const struct ptrtag_facts *facts)
 {
-	const struct verdict verdict =
-		judge(survey->program, &class->facts, ANY_MACHINE);
+	const struct verdict verdict = judge(survey->stated, facts, ANY_MACHINE);
 	const struct declaration *hardest = survey->asked.declarations;
 	struct class_verdict *to = &survey->classes[class->index];
 
-	to->answer = verdict.answer;
-	snprintf(to->reason, sizeof(to->reason), "%s", verdict.reason);
-	survey->answers[verdict.answer] += class->nr_hosts;
+	survey->answers[to->answer] += class->nr_hosts;
+	survey->assumed[verdict.answer] += class->nr_hosts;
+	to->assumed = verdict.answer;
+	if (verdict.answer) {
+		to->step = survey->nr_steps = 1;
+		to->obstacle = verdict.obstacle;
+		to->blame = copy_or_die(verdict.reason);
+		survey->steps->is_for_assumptions = true;
+		survey->steps->nr_hosts += class->nr_hosts;
+	}
 	to->safe = find_safe_kinds(hardest, facts, 1);
 	to->alone = pick_scheme(&to->safe, hardest->needs.tag_bits);
 }
@@ -143,18 +152,35 @@ static enum fleet_verdict conclude(const struct survey *survey,
 				   const struct given_needs *given)
 {
 	/* A program that chooses at run time needs no scheme in common. */
-	bool needs_one_scheme = given->mask || !survey->program->is_file;
+	bool needs_one_scheme = !only_assumes(survey) && (given->mask || !survey->binary_path);
 
 	if (survey->fleet->nr_failures)
 		return FLEET_INCOMPLETE;
-	if (survey->answers[CANNOT_TELL])
+	if (survey->answers[CANNOT_TELL] || survey->assumed[CANNOT_TELL] ||
+	    survey->nr_unreadable_binaries)
 		return FLEET_CANNOT_TELL;
-	if (survey->answers[WILL_NOT_RUN] ||
-	    (needs_one_scheme && !survey->schemes->kind))
+	if (survey->answers[WILL_NOT_RUN] || survey->answers[AT_RISK] ||
+	    survey->assumed[WILL_NOT_RUN] || (needs_one_scheme && !survey->schemes->kind))
 		return FLEET_UNSAFE;
-	return survey->program->is_file || !asks_nothing(survey) ?
+	return survey->binary_path || only_assumes(survey) || !asks_nothing(survey) ?
 		       FLEET_SAFE :
 		       FLEET_NOTHING_ASKED;
+}
+
+void open_survey(struct survey *survey)
+{
+	survey->classes = or_out_of_memory(calloc(survey->fleet->nr_classes, sizeof(*survey->classes)));
+	survey->missing_libraries = json_object();
+}
+
+void close_survey(struct survey *survey)
+{
+	for (size_t i = 0; i < survey->fleet->nr_classes; i++) {
+		free(survey->classes[i].reason);
+		free(survey->classes[i].blame);
+	}
+	free(survey->classes);
+	json_decref(survey->missing_libraries);
 }
 
 void judge_fleet(struct survey *survey, const struct given_needs *given)
@@ -165,21 +191,20 @@ void judge_fleet(struct survey *survey, const struct given_needs *given)
 		or_out_of_memory(calloc(n, sizeof(*facts)));
 	struct scheme_verdict rest;
 
-	survey->asked = *survey->program;
+	survey->asked = survey->binaries;
 	apply_given_needs(&survey->asked, given);
 	for (size_t i = 0; i < n; i++)
-		facts[i] = process_facts(survey->program,
+		facts[i] = process_facts(&survey->binaries,
 					 &fleet->classes[i]->facts);
 	judge_declarations(survey, facts);
-	if (asks_nothing(survey))
+	if (asks_nothing(survey) && !only_assumes(survey))
 		survey->advice = find_most_that_fits(
 			&survey->asked.declarations->needs, facts, n);
 
-	survey->classes = or_out_of_memory(calloc(n, sizeof(*survey->classes)));
 	for (size_t i = 0; i < n; i++)
 		judge_class(survey, fleet->classes[i], &facts[i]);
-	rest = *survey->schemes;
-	while (take_step(survey, facts, (unsigned int)(rest.max_tag_bits + 1)))
+	rest = survey->steps->rest = judge_the_rest(survey);
+	while (!only_assumes(survey) && take_step(survey, facts, (unsigned int)(rest.max_tag_bits + 1)))
 		rest = survey->steps[survey->nr_steps - 1].rest;
 
 	survey->ages = ages_of(fleet);

@@ -10,21 +10,26 @@
 #include "verdict/verdict.h"
 
 struct class_verdict {
-	/* Of the program as it is, whatever needs are asked beside it. */
+	/* Of the binaries as they are, whatever needs are asked beside them. */
 	enum answer answer;
-	char reason[sizeof(((struct verdict *)0)->reason)];
+	char *reason; /* NULL if they run */
+
+	/* Of the stated assumptions. */
+	enum answer assumed;
 
 	/* For the hardest declaration. */
 	struct safe_kinds safe;
 	struct scheme_verdict alone;
 	size_t step; /* the one that drops this class, from 1; or 0 */
+	/* Why that scheme cannot give it one more bit; with none, why an assumption fails. */
 	enum ptrtag_kind blamed_scheme;
-	struct ptrtag_verdict
-		blame; /* why that scheme cannot give it one more bit */
+	const char *obstacle;
+	char *blame;
 };
 
-/* Dropping the fewest further hosts that gains a tag bit. */
+/* Dropping the hosts where an assumption fails, or the fewest further ones that gains a tag bit. */
 struct step {
+	bool is_for_assumptions;
 	size_t nr_hosts;
 	struct scheme_verdict rest;
 };
@@ -45,29 +50,43 @@ struct ages {
 
 struct survey {
 	const struct fleet *fleet;
-	const struct program *program; /* of --binary, or else just the needs */
-	const char *binary_path; /* NULL without one */
+	const struct program *stated; /* the assumptions that options give */
+	const char *binary_path; /* NULL without one; with several, all of them */
+
+	struct program binaries; /* their declarations, and what bears on those */
+	size_t nr_binary_paths, nr_binaries, nr_unreadable_binaries;
+	json_t *missing_libraries; /* a set of names */
 
 	enum fleet_verdict verdict;
-	size_t answers[NR_ANSWERS]; /* for the program, in hosts */
-	/* The program with the given needs applied, its hardest declaration first. */
+	/* In hosts: for the binaries, and for the stated assumptions. */
+	size_t answers[NR_ANSWERS], assumed[NR_ANSWERS];
+	/* The binaries with the given needs applied, the hardest declaration first. */
 	struct program asked;
 	struct scheme_verdict
 		schemes[MAX_DECLARATIONS]; /* for all hosts at once */
 	struct advice advice; /* only if nothing is asked */
-	struct class_verdict *classes; /* to be freed */
-	struct step steps[TAG_WIDTHS];
+	struct class_verdict *classes;
+	struct step steps[1 + TAG_WIDTHS];
 	size_t nr_steps;
 	struct ages ages;
 };
 
-/* Takes the first three members of @survey, and sets the rest. */
+/* Takes the first three members of @survey. judge_binaries() may come between these two. */
+void open_survey(struct survey *survey);
 void judge_fleet(struct survey *survey, const struct given_needs *given);
+void close_survey(struct survey *survey);
 
+/* Whether no tag bits or values are asked for. */
 static inline bool asks_nothing(const struct survey *survey)
 {
 	return survey->asked.nr_declarations == 1 &&
 	       !needs_ask_something(&survey->asked.declarations->needs);
+}
+
+/* Then how many tag bits would fit is beside the point. */
+static inline bool only_assumes(const struct survey *survey)
+{
+	return survey->stated->nr_assumptions && asks_nothing(survey);
 }
 
 static inline const struct class_verdict *

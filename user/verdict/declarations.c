@@ -4,11 +4,7 @@
 
 #include "checks.h"
 
-/*
- * The best case: each unknown fact turns out well, and the program switches
- * untagging on.
- */
-static struct ptrtag_facts at_best(struct ptrtag_facts facts,
+struct ptrtag_facts at_best(struct ptrtag_facts facts,
 				   const struct ptrtag_needs *needs)
 {
 	/*

@@ -82,7 +82,7 @@ void check_this_machine(struct verdict *verdict, const struct program *program,
 			const struct ptrtag_facts *host)
 {
 	(void)host;
-	if (*program->interpreter && access(program->interpreter, X_OK))
+	if (program->interpreter && access(program->interpreter, X_OK))
 		downgrade(verdict,
 			  errno == ENOENT || errno == ENOTDIR ||
 					  errno == EACCES ?

@@ -7,41 +7,16 @@
 #define SHADOW_MEMORY \
 	(MARK(ASAN) | MARK(HWASAN) | MARK(LSAN) | MARK(MSAN) | MARK(TSAN))
 
-/* Each maps its shadow at fixed addresses, but for HWASan. */
-#define FIXED_SHADOW (SHADOW_MEMORY & ~MARK(HWASAN))
-/* Above this, the kernel may put the program where gcc 12's runtimes want theirs. */
-#define MOST_SANITIZER_ENTROPY 28
+
 /* The least that any of the 64-bit runtimes reserves. */
 #define LEAST_SHADOW_BYTES BIT(40)
 
-static void check_shadow_memory(struct verdict *verdict,
-				const struct program *program,
-				const struct ptrtag_facts *host)
-{
-	if (host->address_space_limit &&
-	    host->address_space_limit < LEAST_SHADOW_BYTES)
-		downgrade(
-			verdict, WILL_NOT_RUN,
-			"a sanitizer reserves terabytes, and address_space_limit is %llu",
-			(unsigned long long)host->address_space_limit);
-	if (!(program->marks & FIXED_SHADOW))
-		return;
-	if (!host->mmap_rnd_bits)
-		downgrade(
-			verdict, CANNOT_TELL,
-			"a sanitizer may not start under wide address randomisation, and mmap_rnd_bits is unknown");
-	else if (host->mmap_rnd_bits > MOST_SANITIZER_ENTROPY)
-		downgrade(
-			verdict, CANNOT_TELL,
-			"older sanitizers do not start above %d bits of address randomisation, and mmap_rnd_bits is %u",
-			MOST_SANITIZER_ENTROPY, host->mmap_rnd_bits);
-}
+
 
 void check_marks(struct verdict *verdict, const struct program *program,
 		 const struct ptrtag_facts *host)
 {
-	bool x86 = !strcmp(host->arch, "x86_64"),
-	     arm64 = !strcmp(host->arch, "aarch64");
+	bool x86 = !strcmp(host->arch, "x86_64");
 
 	/*
 	 * Code that tags its stack or globals uses MTE's instructions. A
@@ -60,12 +35,10 @@ void check_marks(struct verdict *verdict, const struct program *program,
 				x86 ? host->lam : host->tagged_addr_abi,
 				x86 ? CANNOT_TELL : WILL_NOT_RUN);
 
-	if (!(program->marks & SHADOW_MEMORY) || program->abi.word_bits != 64)
-		return;
-	if (host->user_bits_default != (x86 ? 47 : arm64 ? 48 : UINT32_MAX))
+	if (program->marks & SHADOW_MEMORY && program->abi.word_bits == 64 &&
+	    host->address_space_limit && host->address_space_limit < LEAST_SHADOW_BYTES)
 		downgrade(
-			verdict, CANNOT_TELL,
-			"a sanitizer supports few address layouts, and this host's may not be one");
-	else
-		check_shadow_memory(verdict, program, host);
+			verdict, WILL_NOT_RUN,
+			"a sanitizer reserves terabytes, and address_space_limit is %llu",
+			(unsigned long long)host->address_space_limit);
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "checks.h"
+#include "common/print.h"
 
 void downgrade(struct verdict *verdict, enum answer answer, const char *format,
 	       ...)
@@ -9,6 +10,7 @@ void downgrade(struct verdict *verdict, enum answer answer, const char *format,
 	if (answer <= verdict->answer)
 		return;
 	verdict->answer = answer;
+	verdict->obstacle = NULL;
 	va_start(args, format);
 	vsnprintf(verdict->reason, sizeof(verdict->reason), format, args);
 	va_end(args);
@@ -56,6 +58,7 @@ struct verdict judge(const struct program *program,
 		{ check_loading, true, false },
 		{ check_declarations, false, false },
 		{ check_marks, true, false },
+		{ check_assumptions, false, false },
 		{ check_this_machine, true, true },
 	};
 	struct verdict verdict = { .tagging = CANNOT_TELL };
@@ -69,9 +72,16 @@ struct verdict judge(const struct program *program,
 	return verdict;
 }
 
+int exit_status_of(const size_t answers[NR_ANSWERS])
+{
+	if (answers[CANNOT_TELL])
+		return EXIT_TROUBLE;
+	return answers[AT_RISK] || answers[WILL_NOT_RUN] ? EXIT_NO : EXIT_YES;
+}
+
 const char *answer_name(enum answer answer)
 {
-	static const char *const names[] = { "runs", "cannot tell",
+	static const char *const names[] = { "runs", "cannot tell", "at risk",
 					     "will not run" };
 
 	return names[answer];
@@ -80,7 +90,7 @@ const char *answer_name(enum answer answer)
 const char *tagging_name(const struct program *program,
 			 const struct verdict *verdict)
 {
-	static const char *const names[] = { "safe", "unknown", "unsafe" };
+	static const char *const names[] = { [RUNS] = "safe", [CANNOT_TELL] = "unknown", [WILL_NOT_RUN] = "unsafe" };
 
 	return declares_tagging(program) ? names[verdict->tagging] :
 					   "not declared";

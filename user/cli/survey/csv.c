@@ -85,7 +85,7 @@ static void put_host(FILE *out, const struct survey *survey,
 				       ptrtag_kind_name(verdict->alone.kind));
 	put_number(out, verdict->alone.max_tag_bits >= 0,
 		   (size_t)verdict->alone.max_tag_bits);
-	fprintf(out, ",%s,", verdict->step ? verdict->blame.obstacle : "");
+	fprintf(out, ",%s,", verdict->step ? verdict->obstacle : "");
 	for_each_host_fact(id)
 		if (host->disputed >> id & 1)
 			fprintf(out, "%s%s", ptrtag_fact_table[id].name,
@@ -94,7 +94,7 @@ static void put_host(FILE *out, const struct survey *survey,
 		put_number(out, host->usage.counted, host->usage.of[use]);
 	put_number(out, true, host->namesakes);
 	put_cell(out, survey->binary_path ? answer_name(verdict->answer) : "");
-	put_cell(out, survey->binary_path ? verdict->reason : "");
+	put_cell(out, verdict->reason ?: "");
 	fputs("\r\n", out);
 }
 

@@ -52,16 +52,17 @@ static json_t *class_to_json(const struct survey *survey,
 	json_put(json, "limit",
 		 !verdict->step ?
 			 json_null() :
-			 json_pack("{so ss ss ss}", "step",
-				   json_size(verdict->step), "fact",
-				   verdict->blame.obstacle, "scheme",
-				   ptrtag_kind_name(verdict->blamed_scheme),
-				   "reason", verdict->blame.reason));
+			 json_pack("{so ss so ss}", "step", json_size(verdict->step), "fact",
+				   verdict->obstacle, "scheme", json_scheme(verdict->blamed_scheme),
+				   "reason", verdict->blame));
+	if (survey->stated->nr_assumptions)
+		json_put(json, "assumptions_hold",
+			 verdict->assumed == CANNOT_TELL ? json_null() : json_boolean(!verdict->assumed));
 	if (survey->binary_path)
 		json_put(json, "binary",
 			 json_pack("{ss so}", "verdict",
 				   answer_name(verdict->answer), "reason",
-				   json_text_or_null(verdict->reason)));
+				   json_text_or_null(verdict->reason ?: "")));
 	return json;
 }
 
@@ -160,7 +161,7 @@ static json_t *declarations_to_json(const struct survey *survey)
 {
 	json_t *array = json_array();
 
-	for (size_t i = 0; survey->program->nr_declarations &&
+	for (size_t i = 0; survey->binaries.nr_declarations &&
 			   i < survey->asked.nr_declarations;
 	     i++) {
 		json_t *json = json_pack(
@@ -183,14 +184,33 @@ static json_t *ages_to_json(const struct ages *ages)
 
 static json_t *binary_to_json(const struct survey *survey)
 {
-	return json_pack("{so sb so so so so}", "path",
+	json_t *missing = json_array(), *unused;
+	const char *name;
+
+	json_object_foreach(survey->missing_libraries, name, unused)
+		json_add(missing, json_text(name));
+	return json_pack("{so sb so so so so so so so so}", "path",
 			 json_text(survey->binary_path), "declared",
-			 declares_tagging(survey->program), "declarations",
+			 declares_tagging(&survey->binaries), "declarations",
 			 declarations_to_json(survey), "runs",
-			 json_size(survey->answers[RUNS]), "will_not_run",
+			 json_size(survey->answers[RUNS]), "at_risk",
+			 json_size(survey->answers[AT_RISK]), "will_not_run",
 			 json_size(survey->answers[WILL_NOT_RUN]),
 			 "cannot_tell",
-			 json_size(survey->answers[CANNOT_TELL]));
+			 json_size(survey->answers[CANNOT_TELL]), "files",
+			 json_size(survey->nr_binaries), "unreadable",
+			 json_size(survey->nr_unreadable_binaries), "missing_libraries", missing);
+}
+
+static json_t *assumptions_to_json(const struct survey *survey)
+{
+	json_t *stated = json_array();
+
+	for_each_assumption(each, survey->stated)
+		json_add(stated, assumption_to_json(each));
+	return json_pack("{so so so so}", "stated", stated, "hold", json_size(survey->assumed[RUNS]),
+			 "fail", json_size(survey->assumed[WILL_NOT_RUN]), "cannot_tell",
+			 json_size(survey->assumed[CANNOT_TELL]));
 }
 
 json_t *survey_to_json(const struct survey *survey, bool names)
@@ -221,6 +241,8 @@ json_t *survey_to_json(const struct survey *survey, bool names)
 				   json_size(fleet->nr_missing)));
 	if (survey->binary_path)
 		json_put(json, "binary", binary_to_json(survey));
+	if (survey->stated->nr_assumptions)
+		json_put(json, "assumptions", assumptions_to_json(survey));
 	json_put(json, "limits", steps_to_json(survey));
 	json_put(json, "usage_known",
 		 json_size(group_size(

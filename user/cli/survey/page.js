@@ -72,7 +72,8 @@ function showClasses() {
 
 	fillTable("classes", ["Class", "Hosts", "Arch", "Page", "CPU", "Max", "Default", "Heap tags", "Tag bits", "Features",
 		...(survey.binary ? ["Binary"] : [])], survey.classes.map(each => [
-		each.class, bar(each.hosts, survey.classes[0].hosts, !each.scheme && !survey.would_fit.length),
+		each.class, bar(each.hosts, survey.classes[0].hosts, 
+			each.assumptions_hold === false || (wording.asks_for_tags && !each.scheme)),
 		...wording.classes[each.class - 1],
 		...(each.binary ? [[each.binary.verdict, each.binary.reason].filter(Boolean).join(": ")] : [])]));
 	for (const each of survey.classes)

@@ -65,7 +65,7 @@ static void print_each(FILE *out, json_t *texts, const char *before)
 static void print_summary(FILE *out, const struct survey *survey)
 {
 	print_each(out, summarise_survey(survey), "");
-	if (asks_nothing(survey))
+	if (asks_nothing(survey) && !only_assumes(survey))
 		print_alternatives(out, &survey->advice);
 }
 
@@ -116,7 +116,7 @@ static void print_binary(FILE *out, const struct survey *survey)
 		if (!survey->answers[answer])
 			continue;
 		fprintf(out, "\n%s on %zu: ",
-			answer == CANNOT_TELL ? "Cannot tell" :
+			answer == CANNOT_TELL ? "Cannot tell" : answer == AT_RISK ? "It is at risk" :
 						"It will not run",
 			survey->answers[answer]);
 		print_names(out, survey, GROUP(WITH_ANSWER, answer));

@@ -30,7 +30,7 @@ static void blame(struct ptrtag_verdict *verdict, const struct query *query,
 	char value[FACT_TEXT_SIZE];
 
 	say(verdict, name, "%s %s %s, and %s is %s", lead,
-	    bits & (bits - 1) ? "bits" : "bit", RANGES(bits), name,
+	    BITS_NAMED(bits), name,
 	    ptrtag_fact_format(&query->facts, id, value));
 }
 

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: MIT
-/* Marks in the dynamic section, and sanitizers by their symbols and libraries. */
+/* The dynamic section, and sanitizers by their symbols and libraries. */
 #include <string.h>
+#include <sys/param.h>
 
+#include "common/array.h"
 #include "reader.h"
 
 /* From Arm's Memtag ABI. Older C libraries lack the names. */
@@ -10,7 +12,8 @@
 #define MEMTAG_STACK 0x7000000c
 #define MEMTAG_GLOBALS 0x7000000d
 
-#define LONGEST_RUNTIME_NAME 32
+#define MAX_NEEDED 4096
+#define LONGEST_PATH_LIST (1 << 20)
 
 static const struct sanitizer {
 	enum mark mark;
@@ -69,21 +72,45 @@ static unsigned int arm64_marks(const GElf_Dyn *entry)
 	}
 }
 
-/* NULL unless the file holds all of it. */
-static const Elf_Data *read_at_address(struct reader *reader, uint64_t address,
-				       uint64_t size)
+/* Where the string that @tag gives is kept; NULL if it gives none. */
+static char **string_of(struct linking *linking, int64_t tag)
 {
-	GElf_Phdr segment;
+	switch (tag) {
+	case DT_SONAME:
+		return &linking->soname;
+	case DT_RPATH:
+		return &linking->rpath;
+	case DT_RUNPATH:
+		return &linking->runpath;
+	case DT_NEEDED:
+		linking->needed = with_room(linking->needed, linking->nr_needed,
+					    sizeof(*linking->needed));
+		linking->needed[linking->nr_needed] = NULL;
+		return &linking->needed[linking->nr_needed++];
+	default:
+		return NULL;
+	}
+}
 
-	for (int i = 0; gelf_getphdr(reader->elf, i, &segment); i++)
-		if (segment.p_type == PT_LOAD &&
-		    address - segment.p_vaddr < segment.p_filesz)
-			return elf_getdata_rawchunk(reader->elf,
-						    (int64_t)(segment.p_offset +
-							      address -
-							      segment.p_vaddr),
-						    size, ELF_T_BYTE);
-	return NULL;
+static bool read_string(struct reader *reader, const GElf_Dyn *entry,
+			const char *names, uint64_t names_size)
+{
+	struct program *program = reader->program;
+	char **string = string_of(&program->linking, entry->d_tag);
+	uint64_t at = entry->d_un.d_val;
+
+	if (!string || *string)
+		return true;
+	if (!names || at >= names_size)
+		return set_error(
+			reader->error,
+			"malformed dynamic section: a library's name is not in the file");
+	*string = or_out_of_memory(strndup(
+		names + at, MIN(names_size - at, entry->d_tag == DT_NEEDED ? PATH_MAX : LONGEST_PATH_LIST)));
+	if (entry->d_tag == DT_NEEDED)
+		program->marks |= library_marks(*string);
+	return program->linking.nr_needed <= MAX_NEEDED ||
+	       set_error(reader->error, "needs over %d libraries", MAX_NEEDED);
 }
 
 bool read_dynamic(struct reader *reader, const GElf_Phdr *segment)
@@ -93,7 +120,7 @@ bool read_dynamic(struct reader *reader, const GElf_Phdr *segment)
 					      segment->p_filesz, ELF_T_DYN);
 	struct program *program = reader->program;
 	uint64_t names_at = 0, names_size = 0;
-	const Elf_Data *names = NULL;
+	const char *names;
 	GElf_Dyn entry;
 	int n;
 
@@ -112,24 +139,10 @@ bool read_dynamic(struct reader *reader, const GElf_Phdr *segment)
 			program->marks |= arm64_marks(&entry);
 	}
 
-	while (n-- && gelf_getdyn(data, n, &entry)) {
-		char name[LONGEST_RUNTIME_NAME + 1] = "";
-		uint64_t left = names_size - entry.d_un.d_val;
-
-		if (entry.d_tag != DT_NEEDED)
-			continue;
-		if (!names && !reader->has_read_names)
-			names = read_at_address(reader, names_at, names_size);
-		reader->has_read_names = true;
-		if (!names || entry.d_un.d_val >= names_size)
-			return set_error(
-				reader->error,
-				"malformed dynamic section: a library's name is not in the file");
-		memcpy(name, (const char *)names->d_buf + entry.d_un.d_val,
-		       left < LONGEST_RUNTIME_NAME ? left :
-						     LONGEST_RUNTIME_NAME);
-		program->marks |= library_marks(name);
-	}
+	names = (const char *)bytes_at_address(reader, names_at, names_size);
+	for (int i = 0; i < n && gelf_getdyn(data, i, &entry); i++)
+		if (!read_string(reader, &entry, names, names_size))
+			return false;
 	return true;
 }
 
@@ -187,9 +200,7 @@ bool read_symbols(struct reader *reader)
 		if (!read_symbol_table(reader, section, header.sh_link))
 			return false;
 	}
-	/* The larger runtimes hold these two, whether or not they are used. */
-	if (*marks & (MARK(ASAN) | MARK(HWASAN) | MARK(MSAN) | MARK(TSAN)))
-		*marks &= ~(MARK(LSAN) | MARK(UBSAN));
+	
 	if (!(*marks & (MARK(MTE_HEAP) | MARK(MTE_STACK) | MARK(MTE_GLOBALS))))
 		*marks &= ~(MARK(MTE_SYNC) | MARK(MTE_ASYNC));
 	return true;

@@ -41,7 +41,7 @@ static bool is_from_newer_header(struct note note)
 static bool read_declaration(struct reader *reader, struct note note)
 {
 	struct program *program = reader->program;
-	struct declaration *next, found;
+	struct declaration found = { .kinds = FIELD(kinds), .fixed = FIELD(fixed) };
 	struct query query;
 
 	if (note.size < sizeof(struct ptrtag_declaration_))
@@ -53,9 +53,7 @@ static bool read_declaration(struct reader *reader, struct note note)
 		return true;
 	}
 
-	memset(&found, 0, sizeof(found));
-	found.kinds = FIELD(kinds);
-	found.fixed = FIELD(fixed);
+	
 	for_each_need(id)
 		set_need(&found.needs, id,
 			 word_at(note,
@@ -67,18 +65,8 @@ static bool read_declaration(struct reader *reader, struct note note)
 			"malformed ptrtag note: a need is out of range");
 
 	/* A declaration in a header is in every object that includes it. */
-	for (next = program->declarations;
-	     next < program->declarations + program->nr_declarations; next++)
-		// NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): the padding is zero
-		if (!memcmp(next, &found, sizeof(found)))
-			return true;
-	if (program->nr_declarations == MAX_DECLARATIONS)
-		return set_error(reader->error,
-				 "has over %d different ptrtag notes",
-				 MAX_DECLARATIONS);
-	memcpy(next, &found, sizeof(found));
-	program->nr_declarations++;
-	return true;
+	return add_declaration(program, &found) ||
+	       set_error(reader->error, "has over %d different ptrtag notes", MAX_DECLARATIONS);
 }
 
 static unsigned int android_marks(uint32_t bits)
@@ -133,6 +121,7 @@ static bool read_note(struct reader *reader, const char *owner, uint32_t type,
 
 	program->other_system = program->other_system ?:
 					other_system(owner, type, note);
+	reader->is_for_android |= !strcmp(owner, "Android");
 	if (!strcmp(owner, PTRTAG_NOTE_OWNER_)) {
 		if (type == PTRTAG_NOTE_FORMAT_)
 			return read_declaration(reader, note);

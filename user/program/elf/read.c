@@ -3,15 +3,13 @@
 #include <inttypes.h>
 #include <string.h>
 #include <sys/param.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "common/print.h"
 #include "reader.h"
 
 #define MAX_SEGMENTS 1024
 /* For all notes and the dynamic section together. */
 #define MAX_METADATA_BYTES (16 << 20)
-#define SMALLEST_PAGE 4096
 #define LARGEST_PAGE BIT(21)
 
 static bool is_in_file(struct reader *reader, uint64_t offset, uint64_t size,
@@ -41,7 +39,6 @@ static void limit_pages(struct program *program, const GElf_Phdr *segment,
 
 static bool read_interpreter(struct reader *reader, const GElf_Phdr *segment)
 {
-	char *path = reader->program->interpreter;
 	Elf_Data *data;
 
 	reader->program->is_executable = true;
@@ -58,7 +55,8 @@ static bool read_interpreter(struct reader *reader, const GElf_Phdr *segment)
 		return set_error(
 			reader->error,
 			"malformed: its ELF interpreter has no proper name");
-	memcpy(path, data->d_buf, data->d_size);
+	if (!reader->program->interpreter)
+		reader->program->interpreter = or_out_of_memory(strndup(data->d_buf, data->d_size));
 	return true;
 }
 
@@ -134,6 +132,51 @@ static bool read_segments(struct reader *reader, const GElf_Ehdr *header)
 	       set_error(reader->error, "malformed: it has nothing to load");
 }
 
+static bool is_for_glibc(const struct program *program)
+{
+	for (size_t i = 0; i < program->linking.nr_needed; i++)
+		if (strstr(program->linking.needed[i], ".so."))
+			return true;
+	return program->is_executable;
+}
+
+/* Where the first writable byte at or after @address is; UINT64_MAX if there is none. */
+static uint64_t next_writable(const struct reader *reader, uint64_t address)
+{
+	uint64_t first = UINT64_MAX;
+	GElf_Phdr segment;
+
+	for (int i = 0; gelf_getphdr(reader->elf, i, &segment); i++)
+		if (segment.p_type == PT_LOAD && segment.p_flags & PF_W &&
+		    segment.p_vaddr + segment.p_memsz > address)
+			first = MIN(first, MAX(segment.p_vaddr, address));
+	return first;
+}
+
+/*
+ * Android's loader protects the whole page in which RELRO ends, where glibc's
+ * and musl's leave that page alone. A library that names no system may be for either.
+ */
+static void read_relro(struct reader *reader)
+{
+	struct program *program = reader->program;
+	uint64_t page = program->max_page_size, end = 0, data;
+	GElf_Phdr segment;
+
+	if (!reader->is_for_android && is_for_glibc(program))
+		return;
+	for (int i = 0; gelf_getphdr(reader->elf, i, &segment); i++)
+		if (segment.p_type == PT_GNU_RELRO && segment.p_memsz)
+			end = segment.p_vaddr + segment.p_memsz;
+	data = next_writable(reader, end);
+	while (end && page > SMALLEST_PAGE && (end - 1) / page == data / page)
+		page /= 2;
+	if (page < program->max_page_size)
+		add_assumption(program, (struct assumption){
+			MAX_PAGE_SIZE, page, .who = "its RELRO",
+			.why = "Android's loader would make the data after it read-only" });
+}
+
 /* Values from 64 up are the processor's own, and say nothing of the system. */
 static const char *other_system(unsigned char os_abi)
 {
@@ -172,14 +215,16 @@ static bool read_contents(struct reader *reader, const GElf_Ehdr *header)
 			"malformed: a program header cannot have %u bytes",
 			header->e_phentsize);
 
-	return is_in_file(reader, header->e_phoff,
-			  (uint64_t)header->e_phnum * header->e_phentsize,
-			  "its table of segments") &&
-	       read_segments(reader, header) &&
-	       is_in_file(reader, header->e_shoff,
-			  (uint64_t)header->e_shnum * header->e_shentsize,
-			  "its table of sections") &&
-	       read_symbols(reader);
+	if (!is_in_file(reader, header->e_phoff,
+			(uint64_t)header->e_phnum * header->e_phentsize,
+			"its table of segments") ||
+	    !read_segments(reader, header) ||
+	    !is_in_file(reader, header->e_shoff,
+			(uint64_t)header->e_shnum * header->e_shentsize,
+			"its table of sections"))
+		return false;
+	read_relro(reader);
+	return read_symbols(reader) && find_evidence(reader);
 }
 
 /* It keeps its program's headers, but no section that is loaded has content. */
@@ -216,7 +261,7 @@ static const char *other_content(Elf *elf, const GElf_Ehdr *header)
 	return is_debug_file(elf) ? "a separate debug file" : NULL;
 }
 
-static enum reading read_elf(struct reader *reader)
+static enum read_result read_elf(struct reader *reader)
 {
 	const char *content;
 	GElf_Ehdr header;
@@ -244,32 +289,20 @@ static enum reading read_elf(struct reader *reader)
 	return read_contents(reader, &header) ? READ_WHOLE : READ_FAILED;
 }
 
-enum reading read_program(int fd, struct program *program, struct error *error)
+enum read_result parse_program(void *bytes, size_t size, struct program *program,
+			   struct error *error)
 {
-	struct reader reader = { .program = program, .error = error };
-	char magic[SELFMAG] = "";
-	enum reading reading;
-	struct stat status;
-
-	if (fstat(fd, &status) || pread(fd, magic, SELFMAG, 0) < 0) {
-		set_error(error, "%s", strerror(errno));
-		return READ_FAILED;
-	}
-	if (memcmp(magic, ELFMAG, SELFMAG) != 0) {
-		set_error(error, "not an ELF file");
-		return READ_OTHER;
-	}
+	struct reader reader = { .bytes = bytes, .file_size = size,
+				 .program = program, .error = error };
+	enum read_result result;
 
 	memset(program, 0, sizeof(*program));
 	program->is_file = true;
 	elf_version(EV_CURRENT);
-	/*
-	 * Read, not mapped, as a mapped file that shrinks meanwhile would raise
-	 * SIGBUS.
-	 */
-	reader.elf = elf_begin(fd, ELF_C_READ, NULL);
-	reader.file_size = (uint64_t)status.st_size;
-	reading = read_elf(&reader);
+	reader.elf = elf_memory(bytes, size);
+	result = read_elf(&reader);
 	elf_end(reader.elf);
-	return reading;
+	if (result != READ_WHOLE)
+		free_program(program);
+	return result;
 }

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: MIT */
+/* Finding arm64's instructions by their bits. struct cpu describes each. */
+#ifndef PTRTAG_PROGRAM_CODE_ARM64_H
+#define PTRTAG_PROGRAM_CODE_ARM64_H
+
+#include <endian.h>
+#include <string.h>
+
+#include "instruction.h"
+
+#define INSTRUCTION_SIZE 4
+
+static inline uint32_t instruction_at(const unsigned char *bytes)
+{
+	uint32_t word;
+
+	memcpy(&word, bytes, sizeof(word));
+	return le32toh(word);
+}
+
+static inline unsigned int field_of(uint32_t word, unsigned int high,
+				    unsigned int low)
+{
+	return (unsigned int)((word & BITS(high, low)) >> low);
+}
+
+void arm64_each_cut(struct region code, found_fn *found, void *context);
+void arm64_each_call(struct region code, call_fn *found, void *context);
+void arm64_each_first_argument(struct region code, uint16_t value,
+			       found_fn *found, void *context);
+uint64_t arm64_find_reference(struct region code, uint64_t address);
+
+#endif
