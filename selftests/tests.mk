@@ -74,7 +74,8 @@ cc_s390x := s390x-linux-gnu-gcc-12
 cc_loong64 = $(shell selftests/vm/fetch loongarch-gcc)/usr/bin/loongarch64-linux-gnu-gcc
 abis_with_libelf := x86_64 arm64 ppc64el s390x
 make_in_abi = $(MAKE) -s O=$(O)/abi/$(1) CC='$(cc_$(1))' CFLAGS='-O2 -Werror' STATIC=y \
-	$(if $(filter $(abis_with_libelf),$(1)),,WITH_ELF=n)
+	$(if $(filter $(abis_with_libelf),$(1)),,WITH_ELF=n) \
+	$(if $(filter x86_64,$(1)),,WITH_CAPSTONE=n WITH_DWARF=n WITH_ARCHIVE=n)
 make_abi = $(call make_in_abi,$(1)) static-deps && $(call make_in_abi,$(1))
 
 abi-%: FORCE
@@ -131,6 +132,13 @@ $(results)/toolchain.tap: all abi-x86_64 abi-arm64 abi-riscv64 FORCE
 $(results)/inspect.tap: all FORCE
 	$(call record,selftests/toolchain/inspect $(O))
 
+# These take their scripts' names.
+$(addprefix $(results)/,code.tap debian.tap files.tap): $(results)/%.tap: all FORCE
+	$(call record,selftests/evidence/$* $(O))
+
+$(addprefix $(results)/,check.tap explain.tap): $(results)/%.tap: sanitized FORCE
+	$(call record,selftests/command/$* $(O)/abi/sanitized)
+
 $(results)/survey.tap: all abi-x86_64 FORCE
 	$(call record,selftests/survey/tools $(O))
 
@@ -152,7 +160,7 @@ $(results)/lint-%.tap: $(kselftest)/kselftest_harness.h $(generated_headers) FOR
 include selftests/fuzz/fuzz.mk
 
 # SUITES picks some: make test SUITES='host arm64-6.12-mte'
-test: SUITES ?= host sanitized toolchain inspect survey install $(fuzz_suites) \
+test: SUITES ?= host sanitized toolchain inspect code debian files check explain survey install $(fuzz_suites) \
 	$(filter-out $(compiled_guests),$(guests))
 test-lam: SUITES ?= $(compiled_guests)
 test-long: SUITES ?= packages bpf-faults fresh-bookworm fresh-trixie

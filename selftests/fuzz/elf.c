@@ -45,5 +45,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		for (size_t i = 0; i < program.nr_declarations; i++)
 			assert(verdict.schemes[i].kind);
 	}
+	free_program(&program);
 	return 0;
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A command line, with a line for each word. Only choose and help go on past
+ * A command line, with a line for each word. Only choose, check and help go on past
  * their options, and open no file: the others would write files and run programs.
  */
 #include <setjmp.h>
@@ -62,7 +62,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	*(char *)mempcpy(text, data, MIN(size, sizeof(text) - 1)) = '\0';
 	while (rest && argc < (int)ARRAY_SIZE(argv) - 1)
 		argv[argc++] = strsep(&rest, "\n");
-	may_go_on = !strcmp(argv[1], "choose") || !strcmp(argv[1], "help");
+	may_go_on = !strcmp(argv[1], "choose") || !strcmp(argv[1], "check") ||
+		    !strcmp(argv[1], "help");
 	optind = 0;
 	json_wanted = false;
 	in_command = true;

@@ -17,7 +17,9 @@ PTRTAG_DECLARE(needs, .tag_bits = 13, .align = 32, .int_bits = 17);
 FIXTURE(copy) { int fd; off_t size, note_at; char head[HEAD]; struct program program; struct error error; };
 	/* clang-format on */
 
-#define READ() read_program(self->fd, &self->program, &self->error)
+#define READ()                         \
+	(free_program(&self->program), \
+	 read_program(self->fd, &self->program, &self->error))
 
 FIXTURE_SETUP(copy)
 {
@@ -36,6 +38,7 @@ FIXTURE_SETUP(copy)
 
 FIXTURE_TEARDOWN(copy)
 {
+	free_program(&self->program);
 }
 
 #define POKE(member, value)                                    \

@@ -54,20 +54,3 @@ double measure_probe_command(void)
 			 (char *[]){ "/usr/bin/lscpu", "--json", NULL });
 	return figure.worst;
 }
-
-/* Both fail on some files, so each is judged by what it says of the shell. */
-double measure_inspect(void)
-{
-	static char ours[] =
-		"\"$0\" inspect /usr/bin 2>&1 | grep -c '^/usr/bin/dash'";
-	static char peer[] =
-		"find /usr/bin -xtype f -exec readelf -hlnd {} + 2>&1 | grep -c '^File: /usr/bin/dash'";
-	struct figure figure = { 0 };
-	char command[PATH_MAX];
-
-	compare_programs(&figure, "/usr/bin", wall_time, 21,
-			 (char *[]){ "/bin/sh", "-c", ours,
-				     built(command, "../ptrtag"), NULL },
-			 (char *[]){ "/bin/sh", "-c", peer, NULL });
-	return figure.worst;
-}

@@ -21,10 +21,11 @@ struct meant {
 };
 
 /* @address itself, if it is mapped; without mappings, if Linux usually maps there. */
-struct meant meant_exactly(const struct process_view *process, uint64_t address);
+struct meant meant_exactly(const struct process_view *process,
+			   uint64_t address);
 
 /* Likewise, for a pointer that agrees with @value in its low @bits. */
-struct meant meant_by_low_bits(const struct process_view *process, uint64_t value,
-			       unsigned int bits);
+struct meant meant_by_low_bits(const struct process_view *process,
+			       uint64_t value, unsigned int bits);
 
 #endif

@@ -51,7 +51,8 @@ struct readings {
 
 /* With @mappings, which may be NULL, a reading must lead into one of them. */
 void find_readings(struct readings *readings, uint64_t value,
-		   const struct ptrtag_facts *host, const struct mappings *mappings);
+		   const struct ptrtag_facts *host,
+		   const struct mappings *mappings);
 
 bool is_about_tagging(const struct reading *reading);
 json_t *readings_to_json(const struct readings *readings);

@@ -40,7 +40,8 @@ static uint64_t size_argument(const char *option, uint64_t least, uint64_t most)
 	if (!isdigit((unsigned char)*optarg) || *end || size > most >> shift ||
 	    size << shift < least)
 		die("%s takes a whole size from %s to %s, in bytes or with K, M, G or T, not '%s'",
-		    option, size_text(least).text, size_text(most).text, optarg);
+		    option, size_text(least).text, size_text(most).text,
+		    optarg);
 	return size << shift;
 }
 
@@ -62,21 +63,26 @@ void take_assumption(struct given_assumptions *given, int option)
 		set_once(given, KEEPS_BITS,
 			 option == OPTION_KEEPS ?
 				 mask_argument() :
-				 ptrtag_low_mask_((unsigned int)number_argument("--pointer-bits", 1, 64)),
+				 ptrtag_low_mask_((unsigned int)number_argument(
+					 "--pointer-bits", 1, 64)),
 			 "--pointer-bits or --keeps");
 		break;
 	case OPTION_MIN_ADDRESS_BITS:
-		set_once(given, MIN_ADDRESS_BITS, number_argument("--min-address-bits", 1, 64),
+		set_once(given, MIN_ADDRESS_BITS,
+			 number_argument("--min-address-bits", 1, 64),
 			 "--min-address-bits");
 		break;
 	case OPTION_RESERVES:
-		set_once(given, RESERVES, size_argument("--reserves", 1, LARGEST_RESERVATION),
+		set_once(given, RESERVES,
+			 size_argument("--reserves", 1, LARGEST_RESERVATION),
 			 "--reserves");
 		break;
 	case OPTION_MAX_PAGE_SIZE:
-		size = size_argument("--max-page-size", SMALLEST_PAGE, LARGEST_ASSUMED_PAGE);
+		size = size_argument("--max-page-size", SMALLEST_PAGE,
+				     LARGEST_ASSUMED_PAGE);
 		if (size & (size - 1))
-			die("--max-page-size takes a power of two, not %s", optarg);
+			die("--max-page-size takes a power of two, not %s",
+			    optarg);
 		set_once(given, MAX_PAGE_SIZE, size, "--max-page-size");
 		break;
 	case OPTION_SIGN_EXTENDED:
@@ -95,9 +101,12 @@ void apply_given_assumptions(struct program *program,
 	program->promises = promises_in(&given->needs.needs);
 	for (enum assumption_kind kind = 0; kind < NR_ASSUMPTION_KINDS; kind++)
 		if (given->values[kind])
-			add_assumption(program, (struct assumption){
-				kind, given->values[kind],
-				.sign_extended = kind == KEEPS_BITS && given->sign_extended });
+			add_assumption(program,
+				       (struct assumption){
+					       kind, given->values[kind],
+					       .sign_extended =
+						       kind == KEEPS_BITS &&
+						       given->sign_extended });
 }
 
 struct options_text assumptions_to_options(const struct program *program)

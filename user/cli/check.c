@@ -18,13 +18,16 @@ struct check {
 
 static const char *yes_or_no(enum answer answer)
 {
-	return answer == RUNS ? "yes" : answer == CANNOT_TELL ? "cannot tell" : "no";
+	return answer == RUNS	     ? "yes" :
+	       answer == CANNOT_TELL ? "cannot tell" :
+				       "no";
 }
 
 static enum answer overall(const struct check *check)
 {
 	return check->answers[CANNOT_TELL]  ? CANNOT_TELL :
-	       check->answers[WILL_NOT_RUN] ? WILL_NOT_RUN : RUNS;
+	       check->answers[WILL_NOT_RUN] ? WILL_NOT_RUN :
+					      RUNS;
 }
 
 static struct verdict verdict_on(const struct check *check, size_t host)
@@ -49,15 +52,16 @@ static void print_one_host(const struct check *check)
 	const char *const *headline = headlines[overall(check)];
 	const struct program *program = &check->program;
 
-	printf("%s %s %s on %s.\n", headline[0], assumptions_to_options(program).text,
-	       headline[1], name_of(check, 0).text);
+	printf("%s %s %s on %s.\n", headline[0],
+	       assumptions_to_options(program).text, headline[1],
+	       name_of(check, 0).text);
 	for_each_assumption(each, program) {
-		struct assumption_verdict verdict =
-			judge_assumption(each, &program->promises, check->facts);
+		struct assumption_verdict verdict = judge_assumption(
+			each, &program->promises, check->facts);
 
 		if (verdict.answer)
-			printf("The program %s, but %s.\n", describe_assumption(each).text,
-			       verdict.reason);
+			printf("The program %s, but %s.\n",
+			       describe_assumption(each).text, verdict.reason);
 		if (each->kind == KEEPS_BITS)
 			draw_kept_bits(&verdict, each->value);
 	}
@@ -66,13 +70,15 @@ static void print_one_host(const struct check *check)
 static void print_row(const struct check *check, size_t host)
 {
 	const struct program *program = &check->program;
-	const struct remedies remedies = find_remedies(program, &check->facts[host], 1);
+	const struct remedies remedies =
+		find_remedies(program, &check->facts[host], 1);
 	const char *separator = "  ";
 
-	printf("%-14s %s", name_of(check, host).text, yes_or_no(verdict_on(check, host).answer));
+	printf("%-14s %s", name_of(check, host).text,
+	       yes_or_no(verdict_on(check, host).answer));
 	for_each_assumption(each, program) {
-		struct assumption_verdict verdict =
-			judge_assumption(each, &program->promises, &check->facts[host]);
+		struct assumption_verdict verdict = judge_assumption(
+			each, &program->promises, &check->facts[host]);
 
 		if (!verdict.answer)
 			continue;
@@ -80,21 +86,23 @@ static void print_row(const struct check *check, size_t host)
 		separator = "; ";
 	}
 	if (remedies.has_promises)
-		printf("; yes with %s", promises_to_options(&remedies.promises).text);
+		printf("; yes with %s",
+		       promises_to_options(&remedies.promises).text);
 	putchar('\n');
 }
 
 static void print_table(const struct check *check)
 {
-	const struct options_text options = assumptions_to_options(&check->program);
+	const struct options_text options =
+		assumptions_to_options(&check->program);
 	size_t all = check->hosts.count;
 
 	if (check->answers[CANNOT_TELL])
-		printf("Cannot tell whether %s holds on %zu of %zu hosts.\n", options.text,
-		       check->answers[CANNOT_TELL], all);
+		printf("Cannot tell whether %s holds on %zu of %zu hosts.\n",
+		       options.text, check->answers[CANNOT_TELL], all);
 	if (check->answers[WILL_NOT_RUN])
-		printf("No: %s does not hold on %zu of %zu hosts.\n", options.text,
-		       check->answers[WILL_NOT_RUN], all);
+		printf("No: %s does not hold on %zu of %zu hosts.\n",
+		       options.text, check->answers[WILL_NOT_RUN], all);
 	if (check->answers[RUNS] == all)
 		printf("Yes: %s holds on all %zu hosts.\n", options.text, all);
 	putchar('\n');
@@ -109,12 +117,15 @@ static json_t *host_to_json(const struct check *check, size_t host)
 	json_t *assumptions = json_array();
 
 	for_each_assumption(each, program)
-		json_add(assumptions, judged_assumption_to_json(each, &program->promises,
-								&check->facts[host]));
-	return json_pack("{so ss so so so}", "host", json_text(check->hosts.reports[host].host),
-			 "verdict", yes_or_no(verdict.answer), "reason",
-			 json_text_or_null(verdict.reason), "assumptions", assumptions,
-			 "would_work", remedies_to_json(program, &check->facts[host], 1));
+		json_add(assumptions,
+			 judged_assumption_to_json(each, &program->promises,
+						   &check->facts[host]));
+	return json_pack("{so ss so so so}", "host",
+			 json_text(check->hosts.reports[host].host), "verdict",
+			 yes_or_no(verdict.answer), "reason",
+			 json_text_or_null(verdict.reason), "assumptions",
+			 assumptions, "would_work",
+			 remedies_to_json(program, &check->facts[host], 1));
 }
 
 static json_t *check_to_json(const struct check *check)
@@ -123,9 +134,10 @@ static json_t *check_to_json(const struct check *check)
 
 	for (size_t i = 0; i < check->hosts.count; i++)
 		json_add(hosts, host_to_json(check, i));
-	return json_pack("{ss so so}", "verdict", yes_or_no(overall(check)), "hosts", hosts,
-			 "would_work",
-			 remedies_to_json(&check->program, check->facts, check->hosts.count));
+	return json_pack("{ss so so}", "verdict", yes_or_no(overall(check)),
+			 "hosts", hosts, "would_work",
+			 remedies_to_json(&check->program, check->facts,
+					  check->hosts.count));
 }
 
 static void parse(struct check *check, int argc, char **argv)
@@ -162,7 +174,8 @@ static int run(int argc, char **argv)
 
 	check = (struct check){ 0 };
 	parse(&check, argc, argv);
-	check.facts = or_out_of_memory(calloc(check.hosts.count, sizeof(*check.facts)));
+	check.facts = or_out_of_memory(
+		calloc(check.hosts.count, sizeof(*check.facts)));
 	for (size_t i = 0; i < check.hosts.count; i++) {
 		check.facts[i] = check.hosts.reports[i].found.facts;
 		check.answers[verdict_on(&check, i).answer]++;
@@ -173,7 +186,8 @@ static int run(int argc, char **argv)
 	} else {
 		setlocale(LC_CTYPE, "");
 		(check.hosts.count > 1 ? print_table : print_one_host)(&check);
-		print_remedies(stdout, &check.program, check.facts, check.hosts.count);
+		print_remedies(stdout, &check.program, check.facts,
+			       check.hosts.count);
 	}
 	free(check.facts);
 	free(check.hosts.reports);
@@ -192,8 +206,7 @@ const struct command check_command = {
 	.arguments = "ASSUMPTIONS [PROMISES] [--host HOST]...",
 	.summary = "Say where a layout of your own, or a minimum, holds",
 	.print_help = print_help,
-	.help = "\nOptions:\n" SEVERAL_HOSTS_HELP
-		"\nExample:\n"
+	.help = "\nOptions:\n" SEVERAL_HOSTS_HELP "\nExample:\n"
 		"  ptrtag check --pointer-bits 48 --host all\n",
 	.run = run,
 };

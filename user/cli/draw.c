@@ -90,8 +90,7 @@ static void draw_numbers(struct ptrtag_scheme s)
 	}
 	if (holds_doubles(s)) {
 		picture = marked(s, s.double_mark);
-		paint(&picture, s.double_mark ? BITS(63, 3) : UINT64_MAX,
-		      'd');
+		paint(&picture, s.double_mark ? BITS(63, 3) : UINT64_MAX, 'd');
 		draw_row("double", picture);
 	}
 }
@@ -122,8 +121,8 @@ void draw_scheme(struct ptrtag_scheme s, uint64_t may_be_set)
 }
 
 /* Paints @mask, and adds its line to the key if there is any of it. */
-static void paint_owner(struct word_picture *picture, uint64_t mask, char letter,
-			const char *meaning, char **key)
+static void paint_owner(struct word_picture *picture, uint64_t mask,
+			char letter, const char *meaning, char **key)
 {
 	mask &= ptrtag_low_mask_((unsigned int)strlen(picture->bits));
 	paint(picture, mask, letter);
@@ -134,11 +133,14 @@ static void paint_owner(struct word_picture *picture, uint64_t mask, char letter
 
 void draw_kept_bits(const struct assumption_verdict *verdict, uint64_t kept)
 {
-	struct word_picture host = blank(verdict->word_bits, '.'), program = host;
+	struct word_picture host = blank(verdict->word_bits, '.'),
+			    program = host;
 	char key[512] = "", *end = key;
 
-	paint_owner(&host, verdict->may_be_set & verdict->address_bits, 'a', "the address", &end);
-	paint_owner(&host, verdict->may_be_set & ~verdict->address_bits, 'h', "the heap's tag", &end);
+	paint_owner(&host, verdict->may_be_set & verdict->address_bits, 'a',
+		    "the address", &end);
+	paint_owner(&host, verdict->may_be_set & ~verdict->address_bits, 'h',
+		    "the heap's tag", &end);
 	paint_owner(&program, kept & ~verdict->lost, 'k', "kept", &end);
 	paint_owner(&program, verdict->lost, 'X', "lost", &end);
 	putchar('\n');
@@ -152,15 +154,20 @@ void draw_value(uint64_t value, const struct ptrtag_facts *host)
 {
 	const struct bit_owners owners = find_bit_owners(host);
 	unsigned int word_bits = value >> 32 || host->word_bits != 32 ? 64 : 32;
-	struct word_picture bits = blank(word_bits, '0'), owned = blank(word_bits, '.');
+	struct word_picture bits = blank(word_bits, '0'),
+			    owned = blank(word_bits, '.');
 	char key[512] = "", *end = key;
 
 	paint(&bits, value, '1');
-	paint_owner(&owned, owners.window, 'a', "an address in the default window", &end);
-	paint_owner(&owned, owners.address & ~owners.window, 'w', "a wider address, on request", &end);
-	paint_owner(&owned, owners.signature & ~owners.address, 's', "a PAC signature", &end);
+	paint_owner(&owned, owners.window, 'a',
+		    "an address in the default window", &end);
+	paint_owner(&owned, owners.address & ~owners.window, 'w',
+		    "a wider address, on request", &end);
+	paint_owner(&owned, owners.signature & ~owners.address, 's',
+		    "a PAC signature", &end);
 	paint_owner(&owned, owners.heap_tag, 'h', "the heap's tag", &end);
-	paint_owner(&owned, owners.ignored & ~owners.heap_tag, 'i', "ignored by loads", &end);
+	paint_owner(&owned, owners.ignored & ~owners.heap_tag, 'i',
+		    "ignored by loads", &end);
 	draw_ruler(word_bits);
 	draw_row("value", bits);
 	draw_row("host", owned);

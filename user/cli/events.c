@@ -33,7 +33,8 @@ static void read_fault(struct readings *readings, const struct event *event,
 		find_readings(readings, event->fault.address, host, NULL);
 }
 
-static void print_details(FILE *out, const struct event *event, const struct readings *readings)
+static void print_details(FILE *out, const struct event *event,
+			  const struct readings *readings)
 {
 	switch (event->kind) {
 	case EVENT_HIGH_MAPPING:
@@ -55,7 +56,8 @@ static void print_details(FILE *out, const struct event *event, const struct rea
 			fprintf(out, " %#llx", event->fault.address);
 		fprintf(out, ", from the code at %#llx", event->fault.ip);
 		for_each_reading(each, readings)
-			fprintf(out, "; %s%s", each->is_guess ? "perhaps " : "", each->text);
+			fprintf(out, "; %s%s", each->is_guess ? "perhaps " : "",
+				each->text);
 		break;
 	default:
 		fprintf(out, "%u %s", event->call.number,
@@ -63,7 +65,8 @@ static void print_details(FILE *out, const struct event *event, const struct rea
 	}
 }
 
-static json_t *details_to_json(const struct event *event, const struct readings *readings)
+static json_t *details_to_json(const struct event *event,
+			       const struct readings *readings)
 {
 	switch (event->kind) {
 	case EVENT_HIGH_MAPPING:
@@ -78,12 +81,14 @@ static json_t *details_to_json(const struct event *event, const struct readings 
 	case EVENT_X32_EXEC:
 		return json_pack("{so}", "path", json_text(event->path));
 	case EVENT_FAULT:
-		return json_pack("{ss ss so so so}", "signal", signal_name(event),
-				 "cause", causes[event->fault.cause], "address",
+		return json_pack("{ss ss so so so}", "signal",
+				 signal_name(event), "cause",
+				 causes[event->fault.cause], "address",
 				 event->fault.address ?
 					 json_mask(event->fault.address) :
 					 json_null(),
-				 "ip", json_mask(event->fault.ip), "readings", readings_to_json(readings));
+				 "ip", json_mask(event->fault.ip), "readings",
+				 readings_to_json(readings));
 	default:
 		return json_pack("{si sb so}", "number", event->call.number,
 				 "accepted", is_accepted(event), "result",
@@ -108,8 +113,8 @@ void show_event(const struct event *event, void *context)
 				 kinds[event->kind], "time", seconds, "pid",
 				 who->pid, "tid", who->tid, "command",
 				 json_text(who->command));
-		require_memory(
-			!json_object_update_new(json, details_to_json(event, &readings)));
+		require_memory(!json_object_update_new(
+			json, details_to_json(event, &readings)));
 		print_json_line(log->out, json);
 		return;
 	}

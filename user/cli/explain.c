@@ -66,7 +66,8 @@ static struct request parse(int argc, char **argv)
 			take_once(&request.core, "--core");
 		} else {
 			take_once(&request.pid, "--pid");
-			request.pid_number = (int)number_argument("--pid", 1, INT_MAX);
+			request.pid_number =
+				(int)number_argument("--pid", 1, INT_MAX);
 		}
 	}
 	if (!!request.maps + !!request.core + !!request.pid > 1)
@@ -89,8 +90,8 @@ static void load_core(struct mappings *mappings, const char *path,
 	close(fd);
 	if (abi.native && *host->arch && fnmatch(abi.native, host->arch, 0) &&
 	    fnmatch(abi.compat, host->arch, 0))
-		die("%s is from %s, and the host is %s; name its host with --host", path, abi.name,
-		    host->arch);
+		die("%s is from %s, and the host is %s; name its host with --host",
+		    path, abi.name, host->arch);
 }
 
 static void load_maps(struct mappings *mappings, const char *path)
@@ -105,7 +106,8 @@ static void load_maps(struct mappings *mappings, const char *path)
 }
 
 /* Its answers would be about the wrong bits. */
-static void require_mappings_fit(const struct mappings *mappings, const struct ptrtag_facts *host)
+static void require_mappings_fit(const struct mappings *mappings,
+				 const struct ptrtag_facts *host)
 {
 	for (size_t i = 0; i < mappings->count; i++) {
 		uint64_t start = mappings->all[i].start;
@@ -113,7 +115,8 @@ static void require_mappings_fit(const struct mappings *mappings, const struct p
 		/* x86's vsyscall page is in the kernel's half. */
 		if (start > find_bit_owners(host).address && !(start >> 63))
 			die("the process has a mapping at 0x%" PRIx64
-			    ", which this host cannot have; name its host with --host", start);
+			    ", which this host cannot have; name its host with --host",
+			    start);
 	}
 }
 
@@ -123,11 +126,14 @@ static void print_readings(const struct readings *readings, uint64_t value,
 	setlocale(LC_CTYPE, "");
 	printf("0x%016" PRIx64 " on %s %s\n", value,
 	       printable(*host->host ? host->host : "that host").text,
-	       !readings->is_wild ? "is:" :
-	       has_mappings	  ? "is wild: it is in no mapping, and no lost or added bits lead to one." :
-				    "looks wild: Linux seldom maps there, and no lost or added bits explain it.");
+	       !readings->is_wild ?
+		       "is:" :
+	       has_mappings ?
+		       "is wild: it is in no mapping, and no lost or added bits lead to one." :
+		       "looks wild: Linux seldom maps there, and no lost or added bits explain it.");
 	for_each_reading(each, readings)
-		printf("  %s%s\n", each->is_guess ? "perhaps " : "", printable(each->text).text);
+		printf("  %s%s\n", each->is_guess ? "perhaps " : "",
+		       printable(each->text).text);
 	putchar('\n');
 	draw_value(value, &host->found.facts);
 	if (!has_mappings && (readings->is_wild || readings->all->is_guess))
@@ -147,15 +153,19 @@ static int run(int argc, char **argv)
 		load_maps(&mappings, request.maps);
 	else if (request.core)
 		load_core(&mappings, request.core, &host.found.facts);
-	else if (request.pid && !read_mappings_of(request.pid_number, &mappings, &error))
+	else if (request.pid &&
+		 !read_mappings_of(request.pid_number, &mappings, &error))
 		die("PID %s: %s", request.pid, error.text);
 	require_mappings_fit(&mappings, &host.found.facts);
 
-	find_readings(&readings, request.value, &host.found.facts, mappings.count ? &mappings : NULL);
+	find_readings(&readings, request.value, &host.found.facts,
+		      mappings.count ? &mappings : NULL);
 	if (json_wanted)
-		print_json(json_pack("{so so sb sb so}", "value", json_mask(request.value), "host",
-				     json_text(host.host), "has_mappings", !!mappings.count, "wild",
-				     readings.is_wild, "readings", readings_to_json(&readings)));
+		print_json(json_pack("{so so sb sb so}", "value",
+				     json_mask(request.value), "host",
+				     json_text(host.host), "has_mappings",
+				     !!mappings.count, "wild", readings.is_wild,
+				     "readings", readings_to_json(&readings)));
 	else
 		print_readings(&readings, request.value, &host, mappings.count);
 	free_mappings(&mappings);
@@ -164,7 +174,8 @@ static int run(int argc, char **argv)
 
 const struct command explain_command = {
 	.name = "explain",
-	.arguments = "VALUE [--host HOST] [--maps FILE | --pid N | --core FILE]",
+	.arguments =
+		"VALUE [--host HOST] [--maps FILE | --pid N | --core FILE]",
 	.summary = "Say what an address from a crash is",
 	.help = "VALUE is a number, or a whole line of gdb, dmesg or a tombstone. The status is 1\n"
 		"if it is just wild.\n"

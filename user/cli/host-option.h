@@ -20,7 +20,7 @@ struct host_choice {
 	size_t count;
 };
 
-#define SEVERAL_HOSTS_HELP                                                                  \
+#define SEVERAL_HOSTS_HELP                                                                 \
 	"  --host HOST           a saved report, - for stdin, a name from ptrtag hosts,\n" \
 	"                        or all of those; may be repeated\n"
 

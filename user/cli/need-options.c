@@ -5,7 +5,8 @@
 
 #define MOST_OWN_OPTIONS 24
 
-static const struct option *with_options(const struct option *own, bool only_promises)
+static const struct option *with_options(const struct option *own,
+					 bool only_promises)
 {
 	static struct option options[NR_NEEDS + MOST_OWN_OPTIONS + 1];
 	static struct need_text names[NR_NEEDS];

@@ -4,14 +4,16 @@
 #include "remedies.h"
 #include "verdict/verdict.h"
 
-static const char *caveat_of(const struct program *program, const struct remedies *remedies,
+static const char *caveat_of(const struct program *program,
+			     const struct remedies *remedies,
 			     const struct ptrtag_facts *hosts, size_t n)
 {
 	const char *caveat = NULL;
 
 	for (size_t i = 0; i < n && !caveat; i++)
-		caveat = find_caveat(remedies->has_promises ? &remedies->promises :
-							      &program->promises,
+		caveat = find_caveat(remedies->has_promises ?
+					     &remedies->promises :
+					     &program->promises,
 				     &(struct advice){ 0 }, &hosts[i]);
 	return caveat;
 }
@@ -21,11 +23,14 @@ static void print_promises(FILE *out, const struct ptrtag_needs *more,
 {
 	fprintf(out, "  promise %s\n", promises_to_options(more).text);
 	if (more->align != before->align)
-		fprintf(out, "    if every pointer is aligned to %zu bytes\n", more->align);
+		fprintf(out, "    if every pointer is aligned to %zu bytes\n",
+			more->align);
 	if (more->addresses != before->addresses)
-		fputs("    if nothing in the process ever maps above the default window\n", out);
+		fputs("    if nothing in the process ever maps above the default window\n",
+		      out);
 	if (more->untagged_heap != before->untagged_heap)
-		fputs("    if it never runs with an allocator that tags pointers\n", out);
+		fputs("    if it never runs with an allocator that tags pointers\n",
+		      out);
 }
 
 static void print_scheme(FILE *out, const struct remedies *remedies)
@@ -33,10 +38,13 @@ static void print_scheme(FILE *out, const struct remedies *remedies)
 	const struct alternative *scheme = &remedies->scheme;
 
 	if (scheme->kind)
-		fprintf(out, "  move to ptrtag's %s, which has %s %u tag bits: %s\n",
+		fprintf(out, "  move to ptrtag's %s, which has %s %u %s: %s\n",
 			ptrtag_kind_name(scheme->kind),
-			scheme->needs.tag_bits < remedies->spare_bits ? "only" : "the same",
-			scheme->needs.tag_bits, needs_to_options(&scheme->needs).text);
+			scheme->needs.tag_bits < remedies->spare_bits ?
+				"only" :
+				"the same",
+			COUNTED(scheme->needs.tag_bits, "tag bit"),
+			needs_to_options(&scheme->needs).text);
 	if (!scheme->kind || scheme->needs.tag_bits < remedies->spare_bits)
 		fputs("  keep the tag in a word of its own\n", out);
 }
@@ -48,7 +56,8 @@ void print_remedies(FILE *out, const struct program *program,
 	const char *caveat = caveat_of(program, &remedies, hosts, n);
 
 	if (remedies.has_promises || remedies.nr_nearest || remedies.spare_bits)
-		fprintf(out, "\nWhat would work%s:\n", n > 1 ? " on all of them" : "");
+		fprintf(out, "\nWhat would work%s:\n",
+			n > 1 ? " on all of them" : "");
 	if (remedies.has_promises)
 		print_promises(out, &remedies.promises, &program->promises);
 	for (size_t i = 0; i < remedies.nr_nearest; i++)
@@ -70,9 +79,14 @@ json_t *remedies_to_json(const struct program *program,
 	for (size_t i = 0; i < remedies.nr_nearest; i++)
 		json_add(nearest, assumption_to_json(&remedies.nearest[i]));
 	return json_pack("{ss? so so so ss?}", "promises",
-			 remedies.has_promises ? promises_to_options(&remedies.promises).text : NULL,
-			 "assumptions", nearest, "scheme", json_scheme(remedies.scheme.kind), "needs",
-			 remedies.scheme.kind ? needs_to_json(&remedies.scheme.needs) : json_null(),
+			 remedies.has_promises ?
+				 promises_to_options(&remedies.promises).text :
+				 NULL,
+			 "assumptions", nearest, "scheme",
+			 json_scheme(remedies.scheme.kind), "needs",
+			 remedies.scheme.kind ?
+				 needs_to_json(&remedies.scheme.needs) :
+				 json_null(),
 			 "caveat", caveat_of(program, &remedies, hosts, n));
 }
 
@@ -80,11 +94,13 @@ json_t *judged_assumption_to_json(const struct assumption *assumption,
 				  const struct ptrtag_needs *promises,
 				  const struct ptrtag_facts *host)
 {
-	const struct assumption_verdict verdict = judge_assumption(assumption, promises, host);
+	const struct assumption_verdict verdict =
+		judge_assumption(assumption, promises, host);
 	json_t *json = assumption_to_json(assumption);
 
 	json_put(json, "holds",
-		 verdict.answer == CANNOT_TELL ? json_null() : json_boolean(!verdict.answer));
+		 verdict.answer == CANNOT_TELL ? json_null() :
+						 json_boolean(!verdict.answer));
 	json_put(json, "obstacle", json_pack("s?", verdict.obstacle));
 	json_put(json, "reason", json_text_or_null(verdict.reason));
 	if (verdict.word_bits) {

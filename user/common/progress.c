@@ -26,8 +26,8 @@ void show_progress(const char *name)
 	last_ns = now;
 	is_shown = isatty(STDERR_FILENO);
 	if (is_shown)
-		fprintf(stderr, CLEAR_LINE WRAP_OFF "%zu files: %s" WRAP_ON, count,
-			printable(name).text);
+		fprintf(stderr, CLEAR_LINE WRAP_OFF "%zu files: %s" WRAP_ON,
+			count, printable(name).text);
 }
 
 void clear_progress(void)

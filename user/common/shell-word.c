@@ -4,7 +4,8 @@
 #include "print.h"
 #include "shell-word.h"
 
-#define PLAIN "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:@_"
+#define PLAIN \
+	"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:@_"
 
 char *shell_word(const char *text)
 {
@@ -12,10 +13,12 @@ char *shell_word(const char *text)
 
 	if (*text && !text[strspn(text, PLAIN)])
 		return copy_or_die(text);
-	word = end = allocate_or_die(strlen(text) * strlen("'\\''") + sizeof("''"));
+	word = end =
+		allocate_or_die(strlen(text) * strlen("'\\''") + sizeof("''"));
 	*end++ = '\'';
 	for (; *text; text++)
-		end = *text == '\'' ? stpcpy(end, "'\\''") : mempcpy(end, text, 1);
+		end = *text == '\'' ? stpcpy(end, "'\\''") :
+				      mempcpy(end, text, 1);
 	stpcpy(end, "'");
 	return word;
 }

@@ -130,7 +130,8 @@ void walk(const char *path, const struct walker *walker)
 
 	walk.tree = fts_open((char *[]){ (char *)path, NULL },
 			     FTS_NOCHDIR | FTS_COMFOLLOW |
-				     (walker->visits_links ? FTS_PHYSICAL : FTS_LOGICAL),
+				     (walker->visits_links ? FTS_PHYSICAL :
+							     FTS_LOGICAL),
 			     by_name);
 	while (walk.tree && (errno = 0, entry = fts_read(walk.tree)))
 		take(&walk, entry);

@@ -66,19 +66,23 @@ struct assumption_text describe_assumption(const struct assumption *assumption)
 		return text_of("%stakes addresses of at most %" PRIu64 " bits",
 			       guess, value);
 	case MIN_ADDRESS_BITS:
-		return text_of("%sneeds %" PRIu64 " address bits", guess, value);
+		return text_of("%sneeds %" PRIu64 " address bits", guess,
+			       value);
 	case RESERVES:
-		return text_of("reserves %s in one range", size_text(value).text);
+		return text_of("reserves %s in one range",
+			       size_text(value).text);
 	case MAX_PAGE_SIZE:
 		return text_of("%sneeds pages of at most %s", guess,
 			       size_text(value).text);
 	case WINDOW_BITS:
 		return value ? text_of("expects a default window of %" PRIu64
-				       " bits", value) :
+				       " bits",
+				       value) :
 			       text_of("knows few address layouts");
 	default:
 		return text_of("may not start above %" PRIu64
-			       " bits of address randomisation", value);
+			       " bits of address randomisation",
+			       value);
 	}
 }
 
@@ -89,10 +93,15 @@ struct assumption_text assumption_to_option(const struct assumption *assumption)
 	switch (assumption->kind) {
 	case KEEPS_BITS:
 		return is_low_mask(value) ?
-			       text_of("--pointer-bits %u%s", ptrtag_width_(value),
-				       assumption->sign_extended ? " --sign-extended" : "") :
+			       text_of("--pointer-bits %u%s",
+				       ptrtag_width_(value),
+				       assumption->sign_extended ?
+					       " --sign-extended" :
+					       "") :
 			       text_of("--keeps 0x%016" PRIx64 "%s", value,
-				       assumption->sign_extended ? " --sign-extended" : "");
+				       assumption->sign_extended ?
+					       " --sign-extended" :
+					       "");
 	case MIN_ADDRESS_BITS:
 		return text_of("--min-address-bits %" PRIu64, value);
 	case RESERVES:
@@ -105,10 +114,10 @@ struct assumption_text assumption_to_option(const struct assumption *assumption)
 json_t *assumption_to_json(const struct assumption *assumption)
 {
 	bool is_mask = assumption->kind == KEEPS_BITS;
-	json_t *json = json_pack("{ss so}", "assumption", names[assumption->kind],
-				 "value",
-				 is_mask ? json_mask(assumption->value) :
-					   json_integer((json_int_t)assumption->value));
+	json_t *json = json_pack(
+		"{ss so}", "assumption", names[assumption->kind], "value",
+		is_mask ? json_mask(assumption->value) :
+			  json_integer((json_int_t)assumption->value));
 
 	require_memory(json);
 	if (is_mask)

@@ -41,7 +41,8 @@ struct assumption_text {
 struct assumption_text describe_assumption(const struct assumption *assumption);
 
 /* "--pointer-bits 48", for a kind that has an option. */
-struct assumption_text assumption_to_option(const struct assumption *assumption);
+struct assumption_text
+assumption_to_option(const struct assumption *assumption);
 
 /* "256G", or the number itself if no such unit divides it. */
 struct assumption_text size_text(uint64_t bytes);

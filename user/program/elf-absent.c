@@ -7,8 +7,8 @@
 
 #define ABSENT "this ptrtag was built without libelf (WITH_ELF=n); use another"
 
-enum read_result parse_program(void *bytes, size_t size, struct program *program,
-			   struct error *error)
+enum read_result parse_program(void *bytes, size_t size,
+			       struct program *program, struct error *error)
 {
 	(void)bytes;
 	(void)size;

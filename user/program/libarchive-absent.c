@@ -10,6 +10,7 @@ struct content read_archive(int fd, const char *name,
 	(void)fd;
 	(void)name;
 	(void)promises;
-	set_error(&error, "an archive, and this ptrtag was built with WITH_ARCHIVE=n");
+	set_error(&error,
+		  "an archive, and this ptrtag was built with WITH_ARCHIVE=n");
 	return content_of(READ_FAILED, NULL, &error);
 }

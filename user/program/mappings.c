@@ -17,9 +17,9 @@ void add_mapping(struct mappings *mappings, uint64_t start, uint64_t last,
 {
 	mappings->all = with_room(mappings->all, mappings->count,
 				  sizeof(*mappings->all));
-	mappings->all[mappings->count++] = (struct mapping){
-		start, last, copy_or_die(name), is_accessible
-	};
+	mappings->all[mappings->count++] = (struct mapping){ start, last,
+							     copy_or_die(name),
+							     is_accessible };
 }
 
 void free_mappings(struct mappings *mappings)
@@ -30,10 +30,12 @@ void free_mappings(struct mappings *mappings)
 	mappings->all = NULL;
 }
 
-const struct mapping *mapping_at(const struct mappings *mappings, uint64_t address)
+const struct mapping *mapping_at(const struct mappings *mappings,
+				 uint64_t address)
 {
 	for (size_t i = 0; i < mappings->count; i++)
-		if (address >= mappings->all[i].start && address <= mappings->all[i].last)
+		if (address >= mappings->all[i].start &&
+		    address <= mappings->all[i].last)
 			return &mappings->all[i];
 	return NULL;
 }
@@ -87,10 +89,12 @@ static bool take_line(char *line, struct mappings *mappings)
 	if (start & PAGE_MASK || start <= PAGE_MASK)
 		return false;
 	/* A tombstone gives the last byte, and the others the one after it. */
-	if (!line || end <= start || (end + 1) & PAGE_MASK & ~1 || !strspn(line, BLANKS))
+	if (!line || end <= start || (end + 1) & PAGE_MASK & ~1 ||
+	    !strspn(line, BLANKS))
 		return has_dash;
 	name = take_name(line, &is_accessible);
-	add_mapping(mappings, start, (end - 1) | PAGE_MASK, name, is_accessible);
+	add_mapping(mappings, start, (end - 1) | PAGE_MASK, name,
+		    is_accessible);
 	return false;
 }
 
@@ -99,28 +103,37 @@ bool read_mappings(FILE *file, struct mappings *mappings, struct error *error)
 	char line[LONGEST_LINE] = "";
 
 	for (size_t number = 1; fgets(line, sizeof(line), file); number++) {
-		const char *why = number == 1 ? why_not_text(line, strlen(line)) : NULL;
+		const char *why =
+			number == 1 ? why_not_text(line, strlen(line)) : NULL;
 		size_t length = strlen(line), skipped = 0;
 
 		if (why)
 			return set_error(error, "%s", why);
 		if (number > MAX_LINES || mappings->count == MAX_MAPPINGS)
-			return set_error(error, "has over %d mappings", MAX_MAPPINGS);
+			return set_error(error, "has over %d mappings",
+					 MAX_MAPPINGS);
 		if (!length || (line[length - 1] != '\n' && !feof(file)))
-			return set_error(error, "line %zu is not text, or has over %d bytes",
-					 number, LONGEST_LINE);
+			return set_error(
+				error,
+				"line %zu is not text, or has over %d bytes",
+				number, LONGEST_LINE);
 		while (length && isspace((unsigned char)line[length - 1]))
 			line[--length] = '\0';
 		if (!strncmp(line, UTF8_BOM, strlen(UTF8_BOM)))
 			skipped = strlen(UTF8_BOM);
-		if (take_line(line + skipped, mappings))
-			return set_error(error, "line %zu is a mapping that is damaged or cut short",
-					 number);
+		for (char *rest = line + skipped; rest;)
+			if (take_line(strsep(&rest, "\r"), mappings))
+				return set_error(
+					error,
+					"line %zu is a mapping that is damaged or cut short",
+					number);
 	}
 	if (ferror(file))
 		return set_error(error, "%s", strerror(errno));
 	return mappings->count ||
-	       set_error(error, "lists no mappings, as /proc/PID/maps, gdb or a tombstone would");
+	       set_error(
+		       error,
+		       "lists no mappings, as /proc/PID/maps, gdb or a tombstone would");
 }
 
 bool read_mappings_of(int pid, struct mappings *mappings, struct error *error)
@@ -132,7 +145,9 @@ bool read_mappings_of(int pid, struct mappings *mappings, struct error *error)
 	snprintf(path, sizeof(path), "/proc/%d/maps", pid);
 	file = fopen(path, "re");
 	if (!file)
-		return set_error(error, "%s", errno == ENOENT ? "no such process" : strerror(errno));
+		return set_error(error, "%s",
+				 errno == ENOENT ? "no such process" :
+						   strerror(errno));
 	is_read = read_mappings(file, mappings, error);
 	fclose(file);
 	return is_read;

@@ -24,7 +24,8 @@ void add_mapping(struct mappings *mappings, uint64_t start, uint64_t last,
 void free_mappings(struct mappings *mappings);
 
 /* NULL if @address is in none. */
-const struct mapping *mapping_at(const struct mappings *mappings, uint64_t address);
+const struct mapping *mapping_at(const struct mappings *mappings,
+				 uint64_t address);
 
 /*
  * From /proc/PID/maps or smaps, gdb's "info proc mappings", or an Android

@@ -75,7 +75,8 @@ static size_t shown_value(const struct ptrtag_needs *needs, enum need_id id)
 }
 
 /* With @shows_defaults, the tag bits and the alignment are there even if they are zero. */
-static struct needs_text to_options(const struct ptrtag_needs *needs, bool shows_defaults)
+static struct needs_text to_options(const struct ptrtag_needs *needs,
+				    bool shows_defaults)
 {
 	struct needs_text out = { "" };
 	char *end = out.text;
@@ -83,7 +84,8 @@ static struct needs_text to_options(const struct ptrtag_needs *needs, bool shows
 	for_each_need(id) {
 		size_t value = shown_value(needs, id);
 
-		if (shows_defaults ? !value && id != NEED_tag_bits : !need_value(needs, id))
+		if (shows_defaults ? !value && id != NEED_tag_bits :
+				     !need_value(needs, id))
 			continue;
 		end = stpcpy(stpcpy(end, end > out.text ? " " : ""),
 			     need_option(id).text);

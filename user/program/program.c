@@ -30,7 +30,8 @@ void free_program(struct program *program)
 	memset(program, 0, sizeof(*program));
 }
 
-static bool is_same_declaration(const struct declaration *a, const struct declaration *b)
+static bool is_same_declaration(const struct declaration *a,
+				const struct declaration *b)
 {
 	for_each_need(id)
 		if (need_value(&a->needs, id) != need_value(&b->needs, id))
@@ -38,7 +39,8 @@ static bool is_same_declaration(const struct declaration *a, const struct declar
 	return a->kinds == b->kinds && a->fixed == b->fixed;
 }
 
-bool add_declaration(struct program *program, const struct declaration *declaration)
+bool add_declaration(struct program *program,
+		     const struct declaration *declaration)
 {
 	for (size_t i = 0; i < program->nr_declarations; i++)
 		if (is_same_declaration(&program->declarations[i], declaration))
@@ -51,7 +53,8 @@ bool add_declaration(struct program *program, const struct declaration *declarat
 
 void add_assumption(struct program *program, struct assumption assumption)
 {
-	program->assumptions = with_room(program->assumptions, program->nr_assumptions,
+	program->assumptions = with_room(program->assumptions,
+					 program->nr_assumptions,
 					 sizeof(assumption));
 	program->assumptions[program->nr_assumptions++] = assumption;
 }

@@ -99,9 +99,11 @@ struct program {
 	const char *why_code_unread; /* NULL if its machine code was read */
 };
 
-#define for_each_assumption(each, program)                                \
-	for (const struct assumption *each = (program)->assumptions;      \
-	     each && each < (program)->assumptions + (program)->nr_assumptions; each++)
+#define for_each_assumption(each, program)                              \
+	for (const struct assumption *each = (program)->assumptions;    \
+	     each &&                                                    \
+	     each < (program)->assumptions + (program)->nr_assumptions; \
+	     each++)
 #define for_each_site(each, program)                     \
 	for (const struct site *each = (program)->sites; \
 	     each && each < (program)->sites + (program)->nr_sites; each++)
@@ -110,7 +112,8 @@ struct program {
 void free_program(struct program *program);
 
 /* Unless it has that one already. False if it has too many. */
-bool add_declaration(struct program *program, const struct declaration *declaration);
+bool add_declaration(struct program *program,
+		     const struct declaration *declaration);
 
 void add_assumption(struct program *program, struct assumption assumption);
 struct assumption assumption_of_site(const struct site *site);
@@ -148,11 +151,12 @@ static inline bool is_elf(const void *start, size_t size)
 }
 
 /* For all but READ_WHOLE, @error is set and @program is empty. Not thread-safe. */
-enum read_result read_program(int fd, struct program *program, struct error *error);
+enum read_result read_program(int fd, struct program *program,
+			      struct error *error);
 
 /* The same for an ELF file in memory, which it may change. */
-enum read_result parse_program(void *bytes, size_t size, struct program *program,
-			   struct error *error);
+enum read_result parse_program(void *bytes, size_t size,
+			       struct program *program, struct error *error);
 
 const char *mark_name(enum mark mark);
 

@@ -28,10 +28,12 @@ static void on_bus_error(int number, siginfo_t *info, void *context)
 		signal(number, SIG_DFL);
 }
 
-static enum read_result parse_mapped(struct program *program, struct error *error)
+static enum read_result parse_mapped(struct program *program,
+				     struct error *error)
 {
 	struct sigaction action = { .sa_sigaction = on_bus_error,
-				    .sa_flags = SA_SIGINFO }, before;
+				    .sa_flags = SA_SIGINFO },
+			 before;
 	enum read_result result;
 
 	mapped.has_shrunk = false;
@@ -45,7 +47,8 @@ static enum read_result parse_mapped(struct program *program, struct error *erro
 	return READ_FAILED;
 }
 
-enum read_result read_program(int fd, struct program *program, struct error *error)
+enum read_result read_program(int fd, struct program *program,
+			      struct error *error)
 {
 	char magic[SELFMAG] = "";
 	enum read_result result;

@@ -20,11 +20,13 @@ static void merge(struct survey *survey, const struct program *file)
 			    MAX_DECLARATIONS);
 }
 
-static void judge_on_class(struct survey *survey, const struct linked_program *linked,
+static void judge_on_class(struct survey *survey,
+			   const struct linked_program *linked,
 			   const struct host_class *class)
 {
 	struct class_verdict *worst = &survey->classes[class->index];
-	const struct verdict verdict = judge_linked(linked, &class->facts, ANY_MACHINE);
+	const struct verdict verdict =
+		judge_linked(linked, &class->facts, ANY_MACHINE);
 	bool is_only = linked->is_named && survey->nr_binary_paths == 1;
 
 	if (verdict.answer <= worst->answer)
@@ -32,7 +34,8 @@ static void judge_on_class(struct survey *survey, const struct linked_program *l
 	worst->answer = verdict.answer;
 	free(worst->reason);
 	worst->reason = format_or_die("%s%s%s",
-		 is_only ? "" : linked->files->name, is_only ? "" : ": ", verdict.reason);
+				      is_only ? "" : linked->files->name,
+				      is_only ? "" : ": ", verdict.reason);
 }
 
 static void visit(const struct linked_program *linked, void *context)
@@ -42,7 +45,8 @@ static void visit(const struct linked_program *linked, void *context)
 
 	survey->nr_binaries++;
 	for (size_t i = 0; i < survey->fleet->nr_classes; i++) {
-		if (is_packed_for_other_hosts(linked, &survey->fleet->classes[i]->facts))
+		if (is_packed_for_other_hosts(
+			    linked, &survey->fleet->classes[i]->facts))
 			continue;
 		judge_on_class(survey, linked, survey->fleet->classes[i]);
 		is_used = true;
@@ -51,7 +55,8 @@ static void visit(const struct linked_program *linked, void *context)
 		if (linked->files[i].program)
 			merge(survey, linked->files[i].program);
 		else
-			require_memory(!json_object_set_new_nocheck(survey->missing_libraries,
+			require_memory(!json_object_set_new_nocheck(
+				survey->missing_libraries,
 				linked->files[i].name, json_true()));
 	}
 }
@@ -64,7 +69,8 @@ static void fail(const char *name, const char *why, void *context)
 	survey->nr_unreadable_binaries++;
 }
 
-static void skip(const char *name, const char *why, enum skip kind, void *context)
+static void skip(const char *name, const char *why, enum skip kind,
+		 void *context)
 {
 	(void)context;
 	if (kind == SKIP_UNREAD)

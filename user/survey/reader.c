@@ -121,8 +121,9 @@ static void read_path(struct fleet_reader *reader, const char *path)
 		read_file(path, true, reader);
 		return;
 	}
-	walk(path, &(struct walker){ read_file, add_unreadable, skip_link,
-				     add_empty_directory, true, .context = reader });
+	walk(path,
+	     &(struct walker){ read_file, add_unreadable, skip_link,
+			       add_empty_directory, true, .context = reader });
 	/*
 	 * A directory that gave nothing at all, as when it holds only a
 	 * survey's output, is a gap too.

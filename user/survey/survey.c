@@ -108,7 +108,8 @@ static void judge_declarations(struct survey *survey,
 static void judge_class(struct survey *survey, const struct host_class *class,
 			const struct ptrtag_facts *facts)
 {
-	const struct verdict verdict = judge(survey->stated, facts, ANY_MACHINE);
+	const struct verdict verdict =
+		judge(survey->stated, facts, ANY_MACHINE);
 	const struct declaration *hardest = survey->asked.declarations;
 	struct class_verdict *to = &survey->classes[class->index];
 
@@ -152,7 +153,8 @@ static enum fleet_verdict conclude(const struct survey *survey,
 				   const struct given_needs *given)
 {
 	/* A program that chooses at run time needs no scheme in common. */
-	bool needs_one_scheme = !only_assumes(survey) && (given->mask || !survey->binary_path);
+	bool needs_one_scheme = !only_assumes(survey) &&
+				(given->mask || !survey->binary_path);
 
 	if (survey->fleet->nr_failures)
 		return FLEET_INCOMPLETE;
@@ -160,16 +162,19 @@ static enum fleet_verdict conclude(const struct survey *survey,
 	    survey->nr_unreadable_binaries)
 		return FLEET_CANNOT_TELL;
 	if (survey->answers[WILL_NOT_RUN] || survey->answers[AT_RISK] ||
-	    survey->assumed[WILL_NOT_RUN] || (needs_one_scheme && !survey->schemes->kind))
+	    survey->assumed[WILL_NOT_RUN] ||
+	    (needs_one_scheme && !survey->schemes->kind))
 		return FLEET_UNSAFE;
-	return survey->binary_path || only_assumes(survey) || !asks_nothing(survey) ?
+	return survey->binary_path || only_assumes(survey) ||
+			       !asks_nothing(survey) ?
 		       FLEET_SAFE :
 		       FLEET_NOTHING_ASKED;
 }
 
 void open_survey(struct survey *survey)
 {
-	survey->classes = or_out_of_memory(calloc(survey->fleet->nr_classes, sizeof(*survey->classes)));
+	survey->classes = or_out_of_memory(
+		calloc(survey->fleet->nr_classes, sizeof(*survey->classes)));
 	survey->missing_libraries = json_object();
 }
 
@@ -204,7 +209,8 @@ void judge_fleet(struct survey *survey, const struct given_needs *given)
 	for (size_t i = 0; i < n; i++)
 		judge_class(survey, fleet->classes[i], &facts[i]);
 	rest = survey->steps->rest = judge_the_rest(survey);
-	while (!only_assumes(survey) && take_step(survey, facts, (unsigned int)(rest.max_tag_bits + 1)))
+	while (!only_assumes(survey) &&
+	       take_step(survey, facts, (unsigned int)(rest.max_tag_bits + 1)))
 		rest = survey->steps[survey->nr_steps - 1].rest;
 
 	survey->ages = ages_of(fleet);

@@ -9,7 +9,8 @@
 
 /* "@lead" is followed by "user_bits_max is 56". */
 static void blame(struct assumption_verdict *verdict, enum answer answer,
-		  const struct ptrtag_facts *host, enum fact_id id, const char *lead)
+		  const struct ptrtag_facts *host, enum fact_id id,
+		  const char *lead)
 {
 	char value[FACT_TEXT_SIZE];
 
@@ -31,7 +32,8 @@ static void require(struct assumption_verdict *verdict, bool holds,
 static void explain_loss(struct assumption_verdict *verdict, enum answer answer,
 			 const struct query *query)
 {
-	uint64_t address = verdict->lost & verdict->address_bits & ~ALIGNMENT_BITS;
+	uint64_t address = verdict->lost & verdict->address_bits &
+			   ~ALIGNMENT_BITS;
 	uint64_t tags = verdict->lost & ~verdict->address_bits;
 	char lead[160] = "", *end = lead;
 
@@ -39,8 +41,8 @@ static void explain_loss(struct assumption_verdict *verdict, enum answer answer,
 		verdict->answer = answer;
 		verdict->obstacle = "align";
 		snprintf(verdict->reason, sizeof(verdict->reason),
-			 "it loses %s %s, and align is %zu", BITS_NAMED(verdict->lost),
-			 query->needs.align ?: 1);
+			 "it loses %s %s, and align is %zu",
+			 BITS_NAMED(verdict->lost), query->needs.align ?: 1);
 		return;
 	}
 	if (tags)
@@ -49,7 +51,8 @@ static void explain_loss(struct assumption_verdict *verdict, enum answer answer,
 				       "where the heap tags the top byte" :
 				       "where the heap may tag the top byte");
 	if (address)
-		end += sprintf(end, "%s address %s %s", tags ? ", and" : "it loses",
+		end += sprintf(end, "%s address %s %s",
+			       tags ? ", and" : "it loses",
 			       BITS_NAMED(address));
 	stpcpy(end, ": ");
 	blame(verdict, answer, &query->facts,
@@ -63,35 +66,41 @@ static void judge_kept(struct assumption_verdict *verdict, uint64_t kept,
 	struct query best;
 
 	query.facts.word_bits = query.facts.word_bits ?: 64;
-	best = (struct query){ at_best(query.facts, &query.needs), query.needs, false };
+	best = (struct query){ at_best(query.facts, &query.needs), query.needs,
+			       false };
 	/* A user's address is positive, so the sign must be a bit that is never set. */
 	if (sign_extended && ptrtag_width_(kept) < query.facts.word_bits)
 		kept &= ptrtag_low_mask_(ptrtag_width_(kept) - 1);
 	verdict->word_bits = query.facts.word_bits;
 	verdict->may_be_set = ptrtag_may_be_set(&query);
-	verdict->address_bits = ptrtag_low_mask_(ptrtag_address_bits(&query) ?: 64);
+	verdict->address_bits =
+		ptrtag_low_mask_(ptrtag_address_bits(&query) ?: 64);
 	verdict->lost = ptrtag_lost_bits((struct ptrtag_scheme){ .kept = kept },
 					 verdict->may_be_set);
 	if (verdict->lost)
 		explain_loss(verdict,
-			     ptrtag_may_be_set(&best) & ~kept ? WILL_NOT_RUN : CANNOT_TELL,
+			     ptrtag_may_be_set(&best) & ~kept ? WILL_NOT_RUN :
+								CANNOT_TELL,
 			     &query);
 }
 
 /* The program lies in the window too, so one range is sure of half at most. */
-static void judge_reservation(struct assumption_verdict *verdict, uint64_t bytes,
-			      const struct query *query)
+static void judge_reservation(struct assumption_verdict *verdict,
+			      uint64_t bytes, const struct query *query)
 {
 	const struct ptrtag_facts *host = &query->facts;
-	enum fact_id id = spills_above_window(host) ? ptrtag_address_fact(query) :
-						      FACT_user_bits_default;
-	uint64_t window = ptrtag_low_mask_((unsigned int)ptrtag_fact_value(host, id));
+	enum fact_id id = spills_above_window(host) ?
+				  ptrtag_address_fact(query) :
+				  FACT_user_bits_default;
+	uint64_t window =
+		ptrtag_low_mask_((unsigned int)ptrtag_fact_value(host, id));
 
 	require(verdict, bytes <= window, host, id);
 	if (!verdict->answer && bytes - 1 > window / 2)
 		blame(verdict, CANNOT_TELL, host, id,
 		      "over half of the addresses may not be free in one piece: ");
-	if (!verdict->answer || (host->address_space_limit && bytes >= host->address_space_limit))
+	if (!verdict->answer ||
+	    (host->address_space_limit && bytes >= host->address_space_limit))
 		require(verdict, bytes < host->address_space_limit, host,
 			FACT_address_space_limit);
 }
@@ -109,7 +118,8 @@ static void judge_value(struct assumption_verdict *verdict,
 	case MAX_ADDRESS_BITS:
 		query.facts.heap_tag_mask = query.facts.heap_tags_in_use = 0;
 		query.facts.mte = PTRTAG_ABSENT;
-		judge_kept(verdict, ptrtag_low_mask_((unsigned int)value), false, query);
+		judge_kept(verdict, ptrtag_low_mask_((unsigned int)value),
+			   false, query);
 		break;
 	case MIN_ADDRESS_BITS:
 		require(verdict, value <= ptrtag_address_bits(&query), host,
@@ -120,15 +130,18 @@ static void judge_value(struct assumption_verdict *verdict,
 		judge_reservation(verdict, value, &query);
 		break;
 	case MAX_PAGE_SIZE:
-		require(verdict, host->page_size <= value, host, FACT_page_size);
+		require(verdict, host->page_size <= value, host,
+			FACT_page_size);
 		break;
 	case WINDOW_BITS:
-		require(verdict, host->user_bits_default == value, host, FACT_user_bits_default);
+		require(verdict, host->user_bits_default == value, host,
+			FACT_user_bits_default);
 		if (!value)
 			verdict->answer = CANNOT_TELL;
 		break;
 	case MAX_ENTROPY:
-		require(verdict, host->mmap_rnd_bits <= value, host, FACT_mmap_rnd_bits);
+		require(verdict, host->mmap_rnd_bits <= value, host,
+			FACT_mmap_rnd_bits);
 		break;
 	}
 }
@@ -138,7 +151,8 @@ struct assumption_verdict judge_assumption(const struct assumption *assumption,
 					   const struct ptrtag_facts *host)
 {
 	struct assumption_verdict verdict = { RUNS };
-	judge_value(&verdict, assumption, (struct query){ *host, promises_in(promises), false });
+	judge_value(&verdict, assumption,
+		    (struct query){ *host, promises_in(promises), false });
 	/* A file only suggests what its author could have stated. */
 	if (assumption->who && verdict.answer == WILL_NOT_RUN)
 		verdict.answer = AT_RISK;
@@ -158,7 +172,8 @@ void check_assumptions(struct verdict *verdict, const struct program *program,
 			continue;
 		downgrade(verdict, own.answer, "%s %s%s%s", each->who ?: "it",
 			  describe_assumption(each).text,
-			  own.lost || strchr(own.reason, ':') ? "; " : ", and ", own.reason);
+			  own.lost || strchr(own.reason, ':') ? "; " : ", and ",
+			  own.reason);
 		verdict->obstacle = own.obstacle;
 	}
 }

@@ -9,13 +9,15 @@
 typedef void check_fn(struct verdict *verdict, const struct program *program,
 		      const struct ptrtag_facts *host);
 
-check_fn check_loading, check_declarations, check_marks, check_assumptions, check_this_machine;
+check_fn check_loading, check_declarations, check_marks, check_assumptions,
+	check_this_machine;
 
 /*
  * The best case: each unknown fact turns out well, and the program switches
  * untagging on.
  */
-struct ptrtag_facts at_best(struct ptrtag_facts facts, const struct ptrtag_needs *needs);
+struct ptrtag_facts at_best(struct ptrtag_facts facts,
+			    const struct ptrtag_needs *needs);
 
 /* Comes first. Returns whether the host's facts apply to this program at all. */
 bool check_abi(struct verdict *verdict, const struct program *program,

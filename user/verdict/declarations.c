@@ -5,7 +5,7 @@
 #include "checks.h"
 
 struct ptrtag_facts at_best(struct ptrtag_facts facts,
-				   const struct ptrtag_needs *needs)
+			    const struct ptrtag_needs *needs)
 {
 	/*
 	 * An unknown width is best narrow for tagging addresses, but wide for

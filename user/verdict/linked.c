@@ -34,7 +34,8 @@ static bool must_have_libraries(const struct linked_program *linked,
 }
 
 struct verdict judge_linked(const struct linked_program *linked,
-			    const struct ptrtag_facts *host, enum host_place place)
+			    const struct ptrtag_facts *host,
+			    enum host_place place)
 {
 	const struct program *program = linked->files->program;
 	const struct ptrtag_facts facts = process_facts(program, host);
@@ -42,18 +43,23 @@ struct verdict judge_linked(const struct linked_program *linked,
 
 	place = linked->is_on_this_machine ? place : ANY_MACHINE;
 	verdict = judge(program, host, place);
-	for (size_t i = 1; i < linked->nr_files && verdict.answer != WILL_NOT_RUN; i++) {
+	for (size_t i = 1;
+	     i < linked->nr_files && verdict.answer != WILL_NOT_RUN; i++) {
 		const struct linked_file *library = &linked->files[i];
 
 		if (library->program) {
-			const struct verdict own = judge(library->program, &facts, ANY_MACHINE);
+			const struct verdict own =
+				judge(library->program, &facts, ANY_MACHINE);
 
-			downgrade(&verdict, own.answer, "its library %s: %s", library->name, own.reason);
+			downgrade(&verdict, own.answer, "its library %s: %s",
+				  library->name, own.reason);
 		} else if (library->why_unread) {
-			downgrade(&verdict, CANNOT_TELL, "its library %s: %s", library->name,
-				  library->why_unread);
+			downgrade(&verdict, CANNOT_TELL, "its library %s: %s",
+				  library->name, library->why_unread);
 		} else if (must_have_libraries(linked, place)) {
-			downgrade(&verdict, CANNOT_TELL, "its library %s was not found", library->name);
+			downgrade(&verdict, CANNOT_TELL,
+				  "its library %s was not found",
+				  library->name);
 		}
 	}
 	return verdict;

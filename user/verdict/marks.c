@@ -7,11 +7,8 @@
 #define SHADOW_MEMORY \
 	(MARK(ASAN) | MARK(HWASAN) | MARK(LSAN) | MARK(MSAN) | MARK(TSAN))
 
-
 /* The least that any of the 64-bit runtimes reserves. */
 #define LEAST_SHADOW_BYTES BIT(40)
-
-
 
 void check_marks(struct verdict *verdict, const struct program *program,
 		 const struct ptrtag_facts *host)
@@ -36,7 +33,8 @@ void check_marks(struct verdict *verdict, const struct program *program,
 				x86 ? CANNOT_TELL : WILL_NOT_RUN);
 
 	if (program->marks & SHADOW_MEMORY && program->abi.word_bits == 64 &&
-	    host->address_space_limit && host->address_space_limit < LEAST_SHADOW_BYTES)
+	    host->address_space_limit &&
+	    host->address_space_limit < LEAST_SHADOW_BYTES)
 		downgrade(
 			verdict, WILL_NOT_RUN,
 			"a sanitizer reserves terabytes, and address_space_limit is %llu",

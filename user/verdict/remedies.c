@@ -7,7 +7,8 @@
 /* What malloc() gives on the 64-bit hosts. */
 #define MOST_ADVISED_ALIGN 16
 
-static bool holds(const struct assumption *assumption, const struct ptrtag_needs *promises,
+static bool holds(const struct assumption *assumption,
+		  const struct ptrtag_needs *promises,
 		  const struct ptrtag_facts *hosts, size_t n)
 {
 	for (size_t i = 0; i < n; i++)
@@ -16,7 +17,8 @@ static bool holds(const struct assumption *assumption, const struct ptrtag_needs
 	return true;
 }
 
-static bool all_hold(const struct program *program, const struct ptrtag_needs *promises,
+static bool all_hold(const struct program *program,
+		     const struct ptrtag_needs *promises,
 		     const struct ptrtag_facts *hosts, size_t n)
 {
 	for_each_assumption(each, program)
@@ -26,7 +28,8 @@ static bool all_hold(const struct program *program, const struct ptrtag_needs *p
 }
 
 /* Tries the sets of promises with the fewest first. */
-static bool find_promises(struct ptrtag_needs *promises, const struct program *program,
+static bool find_promises(struct ptrtag_needs *promises,
+			  const struct program *program,
 			  const struct ptrtag_facts *hosts, size_t n)
 {
 	static const unsigned char sets[] = { 1, 2, 4, 3, 5, 6, 7 };
@@ -34,7 +37,8 @@ static bool find_promises(struct ptrtag_needs *promises, const struct program *p
 
 	for_each_assumption(each, program)
 		if (each->kind == KEEPS_BITS)
-			align = (size_t)MIN(each->value & -each->value, PTRTAG_MAX_ALIGN);
+			align = (size_t)MIN(each->value & -each->value,
+					    PTRTAG_MAX_ALIGN);
 	for_each(set, sets) {
 		*promises = program->promises;
 		if (*set & 1)
@@ -50,7 +54,8 @@ static bool find_promises(struct ptrtag_needs *promises, const struct program *p
 }
 
 /* Gives up as little as one step can. False if there is no more to give. */
-static bool loosen(struct assumption *assumption, const struct ptrtag_needs *promises,
+static bool loosen(struct assumption *assumption,
+		   const struct ptrtag_needs *promises,
 		   const struct ptrtag_facts *hosts, size_t n)
 {
 	uint64_t before = assumption->value;
@@ -60,17 +65,22 @@ static bool loosen(struct assumption *assumption, const struct ptrtag_needs *pro
 	if (assumption->kind == MAX_PAGE_SIZE)
 		return (assumption->value *= 2) <= LARGEST_ASSUMED_PAGE;
 	if (assumption->kind == RESERVES)
-		return (assumption->value = before > 1 ? BIT(ptrtag_width_(before - 1) - 1) : 0);
+		return (assumption->value =
+				before > 1 ?
+					BIT(ptrtag_width_(before - 1) - 1) :
+					0);
 	if (assumption->sign_extended) {
 		assumption->sign_extended = false;
 		return true;
 	}
 	for (size_t i = 0; i < n; i++)
-		assumption->value |= judge_assumption(assumption, promises, &hosts[i]).lost;
+		assumption->value |=
+			judge_assumption(assumption, promises, &hosts[i]).lost;
 	return assumption->value != before && assumption->value != UINT64_MAX;
 }
 
-static bool find_nearest(struct assumption *assumption, const struct ptrtag_needs *promises,
+static bool find_nearest(struct assumption *assumption,
+			 const struct ptrtag_needs *promises,
 			 const struct ptrtag_facts *hosts, size_t n)
 {
 	while (loosen(assumption, promises, hosts, n))
@@ -80,7 +90,8 @@ static bool find_nearest(struct assumption *assumption, const struct ptrtag_need
 }
 
 static struct alternative find_scheme(struct ptrtag_needs needs,
-				      const struct ptrtag_facts *hosts, size_t n)
+				      const struct ptrtag_facts *hosts,
+				      size_t n)
 {
 	struct declaration asked = { needs, PTRTAG_ALL_KINDS, 0 };
 	struct scheme_verdict verdict = judge_schemes(&asked, hosts, n);
@@ -104,7 +115,8 @@ struct remedies find_remedies(const struct program *program,
 
 	if (all_hold(program, &needs, hosts, n))
 		return remedies;
-	remedies.has_promises = find_promises(&remedies.promises, program, hosts, n);
+	remedies.has_promises =
+		find_promises(&remedies.promises, program, hosts, n);
 	for_each_assumption(each, program) {
 		struct assumption nearest = *each;
 
@@ -114,7 +126,8 @@ struct remedies find_remedies(const struct program *program,
 			remedies.nearest[remedies.nr_nearest++] = nearest;
 		if (each->kind != KEEPS_BITS)
 			continue;
-		remedies.spare_bits = (unsigned int)__builtin_popcountll(~each->value);
+		remedies.spare_bits =
+			(unsigned int)__builtin_popcountll(~each->value);
 		needs.tag_bits = remedies.spare_bits;
 		remedies.scheme = find_scheme(needs, hosts, n);
 	}

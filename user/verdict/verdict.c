@@ -90,7 +90,9 @@ const char *answer_name(enum answer answer)
 const char *tagging_name(const struct program *program,
 			 const struct verdict *verdict)
 {
-	static const char *const names[] = { [RUNS] = "safe", [CANNOT_TELL] = "unknown", [WILL_NOT_RUN] = "unsafe" };
+	static const char *const names[] = {
+		[RUNS] = "safe", [CANNOT_TELL] = "unknown", [WILL_NOT_RUN] = "unsafe"
+	};
 
 	return declares_tagging(program) ? names[verdict->tagging] :
 					   "not declared";

@@ -21,7 +21,8 @@ enum answer {
 struct verdict {
 	enum answer answer;
 	char reason[768]; /* empty if it runs */
-	const char *obstacle; /* the fact in the way, if an assumption decided it */
+	const char *
+		obstacle; /* the fact in the way, if an assumption decided it */
 	enum answer tagging; /* the answer for the declared needs alone */
 	struct scheme_verdict
 		schemes[MAX_DECLARATIONS]; /* for each declaration */
@@ -37,7 +38,8 @@ struct verdict judge(const struct program *program,
 
 /* The same for a file with its libraries. */
 struct verdict judge_linked(const struct linked_program *linked,
-			    const struct ptrtag_facts *host, enum host_place place);
+			    const struct ptrtag_facts *host,
+			    enum host_place place);
 
 /* Whether it is a member that the host has no use for, as the archive has others for it. */
 bool is_packed_for_other_hosts(const struct linked_program *linked,
@@ -46,7 +48,8 @@ bool is_packed_for_other_hosts(const struct linked_program *linked,
 /* One part of a verdict. */
 struct assumption_verdict {
 	enum answer answer;
-	const char *obstacle; /* the fact or promise in the way; NULL if it holds */
+	const char *
+		obstacle; /* the fact or promise in the way; NULL if it holds */
 	char reason[224];
 	/* Only for the bits that it keeps. What may be set and is no address is a tag. */
 	unsigned int word_bits;

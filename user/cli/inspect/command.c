@@ -34,17 +34,21 @@ static void fail(const char *name, const char *why, void *context)
 	warn("%s: %s", name, why);
 	if (json_wanted)
 		json_add(inspection->errors,
-			 json_pack("{so so}", "path", json_text(name), "error", json_text(why)));
+			 json_pack("{so so}", "path", json_text(name), "error",
+				   json_text(why)));
 }
 
-static void record_skip(struct inspection *inspection, const char *name, const char *why)
+static void record_skip(struct inspection *inspection, const char *name,
+			const char *why)
 {
 	if (json_wanted)
 		json_add(inspection->skipped,
-			 json_pack("{so so}", "path", json_text(name), "reason", json_text(why)));
+			 json_pack("{so so}", "path", json_text(name), "reason",
+				   json_text(why)));
 }
 
-static void skip(const char *name, const char *why, enum skip kind, void *context)
+static void skip(const char *name, const char *why, enum skip kind,
+		 void *context)
 {
 	struct inspection *inspection = context;
 
@@ -67,24 +71,28 @@ static void print_member(const char *before, json_t *value)
 
 static void start_json(struct inspection *inspection)
 {
-	print_member("{\"host\": ", inspection->hosts.count > 1 ?
-					    json_null() :
-					    json_text(inspection->hosts.reports->host));
+	print_member("{\"host\": ",
+		     inspection->hosts.count > 1 ?
+			     json_null() :
+			     json_text(inspection->hosts.reports->host));
 	fputs(", \"files\": [", stdout);
 }
 
-static void hide(struct inspection *inspection, const struct linked_program *linked)
+static void hide(struct inspection *inspection,
+		 const struct linked_program *linked)
 {
 	inspection->nr_hidden++;
 	for (size_t i = 1; i < linked->nr_files; i++)
 		if (!linked->files[i].program)
 			require_memory(!json_object_set_new_nocheck(
-				inspection->missing, linked->files[i].name, json_true()));
+				inspection->missing, linked->files[i].name,
+				json_true()));
 }
 
 static void show(struct inspection *inspection, const struct record *record)
 {
-	if (!json_wanted && record->verdict.answer == RUNS && !inspection->shows_all &&
+	if (!json_wanted && record->verdict.answer == RUNS &&
+	    !inspection->shows_all &&
 	    !(inspection->shows_named && record->linked->is_named)) {
 		hide(inspection, record->linked);
 		return;
@@ -93,14 +101,16 @@ static void show(struct inspection *inspection, const struct record *record)
 	if (json_wanted && !inspection->has_printed)
 		start_json(inspection);
 	if (json_wanted)
-		print_member(inspection->has_printed ? ",\n" : "\n", record_to_json(record));
+		print_member(inspection->has_printed ? ",\n" : "\n",
+			     record_to_json(record));
 	else
 		print_record(record, inspection->shown);
 	inspection->has_printed = true;
 }
 
 static void judge_on_host(struct inspection *inspection,
-			  const struct linked_program *linked, const struct report *host)
+			  const struct linked_program *linked,
+			  const struct report *host)
 {
 	const struct ptrtag_facts *facts = &host->found.facts;
 	struct record record = { linked, host, inspection->hosts.count > 1,
@@ -108,14 +118,16 @@ static void judge_on_host(struct inspection *inspection,
 
 	if (is_packed_for_other_hosts(linked, facts)) {
 		inspection->nr_for_other_hosts++;
-		record_skip(inspection, linked->files->name,
-			    "for another architecture, in an archive that has files for this one");
+		record_skip(
+			inspection, linked->files->name,
+			"for another architecture, in an archive that has files for this one");
 		return;
 	}
 	record.facts = process_facts(linked->files->program, facts);
 	record.verdict = judge_linked(linked, facts, inspection->place);
 	if (record.verdict.answer == AT_RISK)
-		record.try_command = suggest_try(&record, inspection->place, inspection->root);
+		record.try_command = suggest_try(&record, inspection->place,
+						 inspection->root);
 	inspection->answers[record.verdict.answer]++;
 	show(inspection, &record);
 	free(record.try_command);
@@ -130,7 +142,8 @@ static void visit(const struct linked_program *linked, void *context)
 	inspection->nr_undeclared += !declares_tagging(program);
 	inspection->nr_code_unread += !!program->why_code_unread;
 	for (size_t i = 0; i < inspection->hosts.count; i++)
-		judge_on_host(inspection, linked, &inspection->hosts.reports[i]);
+		judge_on_host(inspection, linked,
+			      &inspection->hosts.reports[i]);
 }
 
 static void print_missing_libraries(json_t *missing)
@@ -141,7 +154,9 @@ static void print_missing_libraries(json_t *missing)
 
 	json_object_foreach(missing, name, unused)
 		if (n++ < MISSING_NAMES_SHOWN)
-			printf("%s%s", n > 1 ? ", " : "Libraries not found, so not examined: ",
+			printf("%s%s",
+			       n > 1 ? ", " :
+				       "Libraries not found, so not examined: ",
 			       printable(name).text);
 	if (all > MISSING_NAMES_SHOWN)
 		printf(" and %zu more", all - MISSING_NAMES_SHOWN);
@@ -151,15 +166,19 @@ static void print_missing_libraries(json_t *missing)
 
 static void print_summary(const struct inspection *all)
 {
-	if (all->nr_hidden || (all->nr_read && all->nr_read * all->hosts.count + all->nr_errors > 1))
+	if (all->nr_hidden ||
+	    (all->nr_read &&
+	     all->nr_read * all->hosts.count + all->nr_errors > 1))
 		printf("%s%zu run, %zu at risk, %zu will not run, %zu cannot tell, %zu unreadable. %zu do not declare their tagging.\n",
-		       all->has_printed ? "\n" : "", all->answers[RUNS], all->answers[AT_RISK],
-		       all->answers[WILL_NOT_RUN], all->answers[CANNOT_TELL], all->nr_errors,
+		       all->has_printed ? "\n" : "", all->answers[RUNS],
+		       all->answers[AT_RISK], all->answers[WILL_NOT_RUN],
+		       all->answers[CANNOT_TELL], all->nr_errors,
 		       all->nr_undeclared);
 	if (all->nr_hidden)
 		puts("Examined: headers, runtimes, machine code and libraries; not code that is generated or loaded at run time. --all lists every file.");
 	if (all->nr_hidden && all->nr_code_unread)
-		printf("The machine code of %zu %s was not read.\n", COUNTED(all->nr_code_unread, "file"));
+		printf("The machine code of %zu %s was not read.\n",
+		       COUNTED(all->nr_code_unread, "file"));
 	print_missing_libraries(all->missing);
 	if (all->nr_without_code)
 		printf("Skipped %zu ELF files with nothing to run, such as objects, debug files and bytecode.\n",
@@ -216,8 +235,10 @@ static struct ptrtag_needs parse(struct inspection *all, int argc, char **argv)
 
 static int run(int argc, char **argv)
 {
-	struct inspection all = { .errors = json_array(), .skipped = json_array(),
-				  .shown = json_object(), .missing = json_object() };
+	struct inspection all = { .errors = json_array(),
+				  .skipped = json_array(),
+				  .shown = json_object(),
+				  .missing = json_object() };
 	struct program_visitor visitor = { visit, fail, skip, .context = &all };
 
 	visitor.promises = parse(&all, argc, argv);
@@ -248,7 +269,8 @@ static void print_help(void)
 const struct command inspect_command = {
 	.name = "inspect",
 	.arguments = "[--host HOST]... [PROMISES] [OPTION]... FILE...",
-	.summary = "Find what programs assume, and whether that holds on a host",
+	.summary =
+		"Find what programs assume, and whether that holds on a host",
 	.print_help = print_help,
 	.help = "\nOptions:\n" SEVERAL_HOSTS_HELP
 		"  --root DIR            find libraries in this tree of another system\n"

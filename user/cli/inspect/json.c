@@ -31,11 +31,19 @@ static json_t *places_to_json(const struct program *program,
 
 	for_each_site(site, program)
 		if (json_array_size(array) < most && shows(site, assumption))
-			json_add(array,
-				 json_pack("{so so so so so}", "address", json_mask(site->address), "used_at", json_mask(site->used_at),
-					   "function", json_text_or_null(site->function ?: ""),
-					   "source", json_text_or_null(site->source ?: ""), "line",
-					   json_count_or_null(site->source ? site->line : -1)));
+			json_add(
+				array,
+				json_pack(
+					"{so so so so so}", "address",
+					json_mask(site->address), "used_at",
+					json_mask(site->used_at), "function",
+					json_text_or_null(site->function ?: ""),
+					"source",
+					json_text_or_null(site->source ?: ""),
+					"line",
+					json_count_or_null(site->source ?
+								   site->line :
+								   -1)));
 	return array;
 }
 
@@ -45,14 +53,16 @@ static void add_evidence(json_t *array, const struct record *record,
 	bool lists_all = record->shows_all || file == record->linked->files;
 
 	for_each_assumption(each, file->program) {
-		json_t *json = judged_assumption_to_json(each, &file->program->promises,
-							 &record->facts);
+		json_t *json = judged_assumption_to_json(
+			each, &file->program->promises, &record->facts);
 
 		json_put(json, "file", json_text(file->name));
 		json_put(json, "why", json_pack("s?", each->why));
-		json_put(json, "sites", json_integer((json_int_t)each->nr_sites));
+		json_put(json, "sites",
+			 json_integer((json_int_t)each->nr_sites));
 		json_put(json, "places",
-			 places_to_json(file->program, each, lists_all ? SIZE_MAX : PLACES_SHOWN));
+			 places_to_json(file->program, each,
+					lists_all ? SIZE_MAX : PLACES_SHOWN));
 		json_add(array, json);
 	}
 }
@@ -60,7 +70,8 @@ static void add_evidence(json_t *array, const struct record *record,
 static void put_findings(json_t *json, const struct record *record)
 {
 	const struct linked_program *linked = record->linked;
-	json_t *evidence = json_array(), *found = json_array(), *missing = json_array();
+	json_t *evidence = json_array(), *found = json_array(),
+	       *missing = json_array();
 
 	for (size_t i = 0; i < linked->nr_files; i++) {
 		const struct linked_file *file = &linked->files[i];
@@ -68,12 +79,14 @@ static void put_findings(json_t *json, const struct record *record)
 		if (file->program)
 			add_evidence(evidence, record, file);
 		if (i)
-			json_add(file->program ? found : missing, json_text(file->name));
+			json_add(file->program ? found : missing,
+				 json_text(file->name));
 	}
 	json_put(json, "evidence", evidence);
 	json_put(json, "libraries", found);
 	json_put(json, "missing_libraries", missing);
-	json_put(json, "why_code_unread", json_pack("s?", linked->files->program->why_code_unread));
+	json_put(json, "why_code_unread",
+		 json_pack("s?", linked->files->program->why_code_unread));
 	json_put(json, "try", json_text_or_null(record->try_command ?: ""));
 }
 

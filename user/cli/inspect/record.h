@@ -24,9 +24,11 @@ void print_record(const struct record *record, json_t *shown);
 json_t *record_to_json(const struct record *record);
 
 /* The command that would show whether it breaks. To be freed. */
-char *suggest_try(const struct record *record, enum host_place place, const char *root);
+char *suggest_try(const struct record *record, enum host_place place,
+		  const char *root);
 
-static inline bool shows(const struct site *site, const struct assumption *assumption)
+static inline bool shows(const struct site *site,
+			 const struct assumption *assumption)
 {
 	return assumption->nr_sites && site->kept == assumption->value &&
 	       site->sign_extended == assumption->sign_extended;

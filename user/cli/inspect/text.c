@@ -21,7 +21,8 @@ static void print_declaration(const struct program *program, size_t i,
 	putchar('\n');
 }
 
-static void print_traits(const struct program *program, const struct verdict *verdict)
+static void print_traits(const struct program *program,
+			 const struct verdict *verdict)
 {
 	uint64_t page = program->max_page_size;
 
@@ -60,29 +61,36 @@ static void print_sites(const struct program *program,
 				printed++;
 			}
 	if (printed == most && assumption->nr_sites > most)
-		printf("    and %zu more; --all lists them\n", assumption->nr_sites - most);
+		printf("    and %zu more; --all lists them\n",
+		       assumption->nr_sites - most);
 }
 
-static void print_evidence(const struct record *record, const struct linked_file *file,
-			   json_t *shown)
+static void print_evidence(const struct record *record,
+			   const struct linked_file *file, json_t *shown)
 {
 	bool is_repeated = json_object_get(shown, file->real_name);
 
 	for_each_assumption(each, file->program) {
-		if (!judge_assumption(each, &file->program->promises, &record->facts).answer)
+		if (!judge_assumption(each, &file->program->promises,
+				      &record->facts)
+			     .answer)
 			continue;
 		printf("  ");
 		if (file != record->linked->files)
 			printf("%s: ", printable(file->name).text);
 		printf("%s %s", each->who, describe_assumption(each).text);
 		if (each->nr_sites)
-			printf(", in %zu %s%s\n", COUNTED(each->nr_sites, "place"),
+			printf(", in %zu %s%s\n",
+			       COUNTED(each->nr_sites, "place"),
 			       is_repeated ? " (see above)" : ":");
 		else
 			printf(": %s\n", each->why);
 		if (!is_repeated)
-			print_sites(file->program, each, record->shows_all ? SIZE_MAX : PLACES_SHOWN);
-		require_memory(!json_object_set_new_nocheck(shown, file->real_name, json_true()));
+			print_sites(file->program, each,
+				    record->shows_all ? SIZE_MAX :
+							PLACES_SHOWN);
+		require_memory(!json_object_set_new_nocheck(
+			shown, file->real_name, json_true()));
 	}
 }
 
@@ -93,7 +101,10 @@ static size_t print_missing(const struct linked_program *linked)
 
 	for (size_t i = 1; i < linked->nr_files; i++)
 		if (!linked->files[i].program)
-			printf("%s%s", missing++ ? ", " : "  not found or not read, so not examined: ",
+			printf("%s%s",
+			       missing++ ?
+				       ", " :
+				       "  not found or not read, so not examined: ",
 			       printable(linked->files[i].name).text);
 	if (missing)
 		putchar('\n');
@@ -102,9 +113,11 @@ static size_t print_missing(const struct linked_program *linked)
 
 static void print_examined(const struct program *program, size_t libraries)
 {
-	printf("  examined: its headers, runtimes%s", program->why_code_unread ? "" : " and machine code");
+	printf("  examined: its headers, runtimes%s",
+	       program->why_code_unread ? "" : " and machine code");
 	if (libraries)
-		printf(", and %zu %s", libraries, libraries == 1 ? "library" : "libraries");
+		printf(", and %zu %s", libraries,
+		       libraries == 1 ? "library" : "libraries");
 	printf("\n  not examined: code that it generates or loads as it runs");
 	if (program->why_code_unread)
 		printf("; its machine code, as %s", program->why_code_unread);
@@ -120,8 +133,8 @@ void print_record(const struct record *record, json_t *shown)
 	fputs(printable(linked->files->name).text, stdout);
 	if (record->names_host)
 		printf(" on %s", printable(record->host->host).text);
-	printf(": %s%s%s\n", answer_name(verdict->answer), *verdict->reason ? ": " : "",
-	       printable(verdict->reason).text);
+	printf(": %s%s%s\n", answer_name(verdict->answer),
+	       *verdict->reason ? ": " : "", printable(verdict->reason).text);
 	print_traits(linked->files->program, verdict);
 	if (verdict->answer == WILL_NOT_RUN)
 		return;
@@ -130,7 +143,8 @@ void print_record(const struct record *record, json_t *shown)
 			print_evidence(record, &linked->files[i], shown);
 	libraries = print_missing(linked);
 	if (record->try_command)
-		printf("  to settle it: %s\n", printable(record->try_command).text);
+		printf("  to settle it: %s\n",
+		       printable(record->try_command).text);
 	if (verdict->answer == RUNS)
 		print_examined(linked->files->program, libraries);
 }

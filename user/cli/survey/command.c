@@ -62,7 +62,8 @@ static struct request parse(int argc, char **argv)
 	const struct option *options = with_need_options(own_options);
 	struct request request = {
 		.paths = or_out_of_memory(calloc((size_t)argc, sizeof(char *))),
-		.binaries = or_out_of_memory(calloc((size_t)argc, sizeof(char *)))
+		.binaries =
+			or_out_of_memory(calloc((size_t)argc, sizeof(char *)))
 	};
 	int option;
 
@@ -127,7 +128,8 @@ static char *list_binaries(const struct request *request)
 	char *list = NULL;
 
 	for (char **path = request->binaries; *path; path++) {
-		char *longer = format_or_die("%s%s%s", list ?: "", list ? ", " : "", *path);
+		char *longer = format_or_die("%s%s%s", list ?: "",
+					     list ? ", " : "", *path);
 
 		require_other_file(request->output, *path);
 		free(list);
@@ -157,8 +159,9 @@ static int run(int argc, char **argv)
 	open_survey(&survey);
 	if (binaries)
 		judge_binaries(&survey, request.binaries, request.nr_binaries,
-			       (struct program_visitor){ .root = request.root,
-							 .promises = stated.promises });
+			       (struct program_visitor){
+				       .root = request.root,
+				       .promises = stated.promises });
 	judge_fleet(&survey, &request.given.needs);
 
 	setlocale(LC_CTYPE, "");

@@ -78,7 +78,8 @@ static json_t *wording_of(const struct survey *survey)
 		json_add(steps,
 			 json_pack("[s o]", describe_step(survey, number).text,
 				   explain_step(survey, number)));
-	return json_pack("{sb so so so ss}", "asks_for_tags", !asks_nothing(survey), "remarks", remarks_of(survey),
+	return json_pack("{sb so so so ss}", "asks_for_tags",
+			 !asks_nothing(survey), "remarks", remarks_of(survey),
 			 "classes", classes, "steps", steps, "usage",
 			 describe_usage(survey).text);
 }

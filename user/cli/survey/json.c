@@ -50,14 +50,17 @@ static json_t *class_to_json(const struct survey *survey,
 			 fact_to_json(&class->facts, id));
 	put_schemes(json, survey, verdict->alone);
 	json_put(json, "limit",
-		 !verdict->step ?
-			 json_null() :
-			 json_pack("{so ss so ss}", "step", json_size(verdict->step), "fact",
-				   verdict->obstacle, "scheme", json_scheme(verdict->blamed_scheme),
-				   "reason", verdict->blame));
+		 !verdict->step ? json_null() :
+				  json_pack("{so ss so ss}", "step",
+					    json_size(verdict->step), "fact",
+					    verdict->obstacle, "scheme",
+					    json_scheme(verdict->blamed_scheme),
+					    "reason", verdict->blame));
 	if (survey->stated->nr_assumptions)
 		json_put(json, "assumptions_hold",
-			 verdict->assumed == CANNOT_TELL ? json_null() : json_boolean(!verdict->assumed));
+			 verdict->assumed == CANNOT_TELL ?
+				 json_null() :
+				 json_boolean(!verdict->assumed));
 	if (survey->binary_path)
 		json_put(json, "binary",
 			 json_pack("{ss so}", "verdict",
@@ -196,10 +199,10 @@ static json_t *binary_to_json(const struct survey *survey)
 			 json_size(survey->answers[RUNS]), "at_risk",
 			 json_size(survey->answers[AT_RISK]), "will_not_run",
 			 json_size(survey->answers[WILL_NOT_RUN]),
-			 "cannot_tell",
-			 json_size(survey->answers[CANNOT_TELL]), "files",
-			 json_size(survey->nr_binaries), "unreadable",
-			 json_size(survey->nr_unreadable_binaries), "missing_libraries", missing);
+			 "cannot_tell", json_size(survey->answers[CANNOT_TELL]),
+			 "files", json_size(survey->nr_binaries), "unreadable",
+			 json_size(survey->nr_unreadable_binaries),
+			 "missing_libraries", missing);
 }
 
 static json_t *assumptions_to_json(const struct survey *survey)
@@ -208,8 +211,10 @@ static json_t *assumptions_to_json(const struct survey *survey)
 
 	for_each_assumption(each, survey->stated)
 		json_add(stated, assumption_to_json(each));
-	return json_pack("{so so so so}", "stated", stated, "hold", json_size(survey->assumed[RUNS]),
-			 "fail", json_size(survey->assumed[WILL_NOT_RUN]), "cannot_tell",
+	return json_pack("{so so so so}", "stated", stated, "hold",
+			 json_size(survey->assumed[RUNS]), "fail",
+			 json_size(survey->assumed[WILL_NOT_RUN]),
+			 "cannot_tell",
 			 json_size(survey->assumed[CANNOT_TELL]));
 }
 

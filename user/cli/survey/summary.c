@@ -44,8 +44,9 @@ static void say_where_it_runs(json_t *sentences, const struct survey *survey)
 	const char *path = survey->binary_path;
 
 	if (survey->nr_unreadable_binaries)
-		say(sentences, "Cannot tell where %s runs: %zu %s could not be read.", path,
-		    COUNTED(survey->nr_unreadable_binaries, "file"));
+		say(sentences,
+		    "Cannot tell where %s runs: %zu %s could not be read.",
+		    path, COUNTED(survey->nr_unreadable_binaries, "file"));
 	if (hosts[CANNOT_TELL])
 		say(sentences, "Cannot tell whether %s runs on %zu of %zu %s.",
 		    path, hosts[CANNOT_TELL], COUNTED(all, "host"));
@@ -53,8 +54,8 @@ static void say_where_it_runs(json_t *sentences, const struct survey *survey)
 		say(sentences, "%s will not run on %zu of %zu %s.", path,
 		    hosts[WILL_NOT_RUN], COUNTED(all, "host"));
 	if (hosts[AT_RISK])
-		say(sentences, "%s is at risk on %zu of %zu %s.", path, hosts[AT_RISK],
-		    COUNTED(all, "host"));
+		say(sentences, "%s is at risk on %zu of %zu %s.", path,
+		    hosts[AT_RISK], COUNTED(all, "host"));
 	if (hosts[RUNS] == all && !survey->nr_unreadable_binaries)
 		say(sentences, "%s runs on %s %zu %s%s.", path,
 		    survey->verdict == FLEET_INCOMPLETE ? "those" : "all",
@@ -64,29 +65,35 @@ static void say_where_it_runs(json_t *sentences, const struct survey *survey)
 			    ", but its tagging is not declared");
 }
 
-static void say_where_assumptions_hold(json_t *sentences, const struct survey *survey)
+static void say_where_assumptions_hold(json_t *sentences,
+				       const struct survey *survey)
 {
 	const size_t *hosts = survey->assumed, all = survey->fleet->nr_hosts;
-	const struct options_text options = assumptions_to_options(survey->stated);
+	const struct options_text options =
+		assumptions_to_options(survey->stated);
 
 	if (hosts[CANNOT_TELL])
-		say(sentences, "Cannot tell whether %s holds on %zu of %zu %s.", options.text,
-		    hosts[CANNOT_TELL], COUNTED(all, "host"));
+		say(sentences, "Cannot tell whether %s holds on %zu of %zu %s.",
+		    options.text, hosts[CANNOT_TELL], COUNTED(all, "host"));
 	if (hosts[WILL_NOT_RUN])
-		say(sentences, "%s does not hold on %zu of %zu %s.", options.text,
-		    hosts[WILL_NOT_RUN], COUNTED(all, "host"));
+		say(sentences, "%s does not hold on %zu of %zu %s.",
+		    options.text, hosts[WILL_NOT_RUN], COUNTED(all, "host"));
 	if (hosts[RUNS] == all)
 		say(sentences, "%s holds on %s %zu %s.", options.text,
-		    survey->verdict == FLEET_INCOMPLETE ? "those" : "all", COUNTED(all, "host"));
+		    survey->verdict == FLEET_INCOMPLETE ? "those" : "all",
+		    COUNTED(all, "host"));
 }
 
-static void say_what_was_not_examined(json_t *sentences, const struct survey *survey)
+static void say_what_was_not_examined(json_t *sentences,
+				      const struct survey *survey)
 {
 	size_t missing = json_object_size(survey->missing_libraries);
 
 	if (missing)
-		say(sentences, "Libraries that were not found, and so not examined: %s%s.",
-		    json_object_iter_key(json_object_iter(survey->missing_libraries)),
+		say(sentences,
+		    "Libraries that were not found, and so not examined: %s%s.",
+		    json_object_iter_key(
+			    json_object_iter(survey->missing_libraries)),
 		    missing > 1 ? " and others, which --json lists" : "");
 }
 
@@ -186,18 +193,23 @@ static void say_how_old(json_t *sentences, const struct ages *ages)
 
 static int status_of_scheme(const struct survey *survey)
 {
-	return survey->verdict == FLEET_UNSAFE && !survey->schemes->kind ? EXIT_NO : EXIT_YES;
+	return survey->verdict == FLEET_UNSAFE && !survey->schemes->kind ?
+		       EXIT_NO :
+		       EXIT_YES;
 }
 
 /* The worst answer comes first. */
 static void say_answers(json_t *sentences, const struct survey *survey)
 {
-	int of_binaries = survey->nr_unreadable_binaries ? EXIT_TROUBLE : exit_status_of(survey->answers);
+	int of_binaries = survey->nr_unreadable_binaries ?
+				  EXIT_TROUBLE :
+				  exit_status_of(survey->answers);
 
 	for (int status = EXIT_TROUBLE; status >= EXIT_YES; status--) {
 		if (survey->binary_path && of_binaries == status)
 			say_where_it_runs(sentences, survey);
-		if (survey->stated->nr_assumptions && exit_status_of(survey->assumed) == status)
+		if (survey->stated->nr_assumptions &&
+		    exit_status_of(survey->assumed) == status)
 			say_where_assumptions_hold(sentences, survey);
 		if (status_of_scheme(survey) == status)
 			say_what_fits(sentences, survey);

@@ -116,7 +116,8 @@ static void print_binary(FILE *out, const struct survey *survey)
 		if (!survey->answers[answer])
 			continue;
 		fprintf(out, "\n%s on %zu: ",
-			answer == CANNOT_TELL ? "Cannot tell" : answer == AT_RISK ? "It is at risk" :
+			answer == CANNOT_TELL ? "Cannot tell" :
+			answer == AT_RISK     ? "It is at risk" :
 						"It will not run",
 			survey->answers[answer]);
 		print_names(out, survey, GROUP(WITH_ANSWER, answer));

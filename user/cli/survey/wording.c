@@ -85,10 +85,11 @@ struct sentence describe_step(const struct survey *survey, size_t number)
 	struct sentence scheme = { "" };
 
 	if (step->is_for_assumptions)
-		return sentence_of(step->nr_hosts == survey->fleet->nr_hosts ?
-					   "The assumptions are not known to hold on any of %zu %s" :
-					   "Without %zu %s, the assumptions hold",
-				   COUNTED(step->nr_hosts, "host"));
+		return sentence_of(
+			step->nr_hosts == survey->fleet->nr_hosts ?
+				"The assumptions are not known to hold on any of %zu %s" :
+				"Without %zu %s, the assumptions hold",
+			COUNTED(step->nr_hosts, "host"));
 	if (kind !=
 	    scheme_of(survey, number == 1 ? *survey->schemes : step[-1].rest))
 		scheme = sentence_of(settles_it ? ", and %s is safe" :
@@ -115,12 +116,13 @@ json_t *explain_step(const struct survey *survey, size_t number)
 
 		if (class->step != number)
 			continue;
-		if (!last ||
-		    strcmp(last->blame, class->blame) != 0 ||
+		if (!last || strcmp(last->blame, class->blame) != 0 ||
 		    ++in_line == CLASSES_IN_A_LINE) {
 			line = json_sprintf(
 				"%s%s%s: class",
-				class->blamed_scheme ? ptrtag_kind_name(class->blamed_scheme) : "",
+				class->blamed_scheme ?
+					ptrtag_kind_name(class->blamed_scheme) :
+					"",
 				class->blamed_scheme ? " " : "", class->blame);
 			json_add(lines, line);
 			in_line = 0;

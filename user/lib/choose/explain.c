@@ -29,9 +29,8 @@ static void blame(struct ptrtag_verdict *verdict, const struct query *query,
 	const char *name = ptrtag_fact_table[id].name;
 	char value[FACT_TEXT_SIZE];
 
-	say(verdict, name, "%s %s %s, and %s is %s", lead,
-	    BITS_NAMED(bits), name,
-	    ptrtag_fact_format(&query->facts, id, value));
+	say(verdict, name, "%s %s %s, and %s is %s", lead, BITS_NAMED(bits),
+	    name, ptrtag_fact_format(&query->facts, id, value));
 }
 
 static void explain_misfit(struct ptrtag_verdict *verdict,

@@ -27,8 +27,7 @@ static home_t register_of(const cs_arm64_op *op)
 
 static void mark_written(struct instruction *instruction, home_t home)
 {
-	if (home != NOWHERE)
-		instruction->written |= 1U << home;
+	instruction->written |= register_bit(home);
 }
 
 static struct operand operand_of(const cs_arm64_op *op)
@@ -87,18 +86,16 @@ static void reduce_access(const cs_insn *decoded, const cs_arm64_op *access,
 		}
 		mark_written(instruction, register_of(op + i));
 		if (slot != NOWHERE && !strchr(decoded->mnemonic, 's'))
-			add_copy(instruction, operand_of(op + i).home, in(slot));
+			add_copy(instruction, operand_of(op + i).home,
+				 in(slot));
 	}
 }
 
 static enum flow flow_of(const cs_insn *decoded)
 {
 	switch (decoded->id) {
-	case ARM64_INS_B:
-		return strchr(decoded->mnemonic, '.') ? BRANCHES : JUMPS;
 	case ARM64_INS_BR:
 		return JUMPS;
-	case ARM64_INS_BL:
 	case ARM64_INS_BLR:
 		return CALLS;
 	case ARM64_INS_CBZ:
@@ -121,14 +118,16 @@ static void reduce_field(const cs_insn *decoded, home_t to,
 			 struct instruction *instruction)
 {
 	const cs_arm64_op *op = decoded->detail->arm64.operands;
-	uint64_t position = (uint64_t)op[2].imm, rest = 64 - (uint64_t)op[3].imm;
+	uint64_t position = (uint64_t)op[2].imm,
+		 rest = 64 - (uint64_t)op[3].imm;
 	bool extracts = strchr(decoded->mnemonic, 'x');
 
 	add_action(instruction, SHIFT_LEFT, SCRATCH, operand_of(&op[1]),
 		   immediate(extracts ? rest - position : rest));
-	add_action(instruction,
-		   decoded->mnemonic[0] == 's' ? SHIFT_RIGHT_SIGNED : SHIFT_RIGHT,
-		   to, in(SCRATCH), immediate(extracts ? rest : rest - position));
+	add_action(
+		instruction,
+		decoded->mnemonic[0] == 's' ? SHIFT_RIGHT_SIGNED : SHIFT_RIGHT,
+		to, in(SCRATCH), immediate(extracts ? rest : rest - position));
 }
 
 static void reduce_sum(const cs_insn *decoded, home_t to,
@@ -139,8 +138,9 @@ static void reduce_sum(const cs_insn *decoded, home_t to,
 
 	if (decoded->id == ARM64_INS_SUB)
 		b.constant = -b.constant;
-	if (b.home == IMMEDIATE ? is_field_offset((int64_t)b.constant) :
-				  decoded->id == ARM64_INS_ADD && is_an_index(&op[2]))
+	if (b.home == IMMEDIATE ?
+		    is_field_offset((int64_t)b.constant) :
+		    decoded->id == ARM64_INS_ADD && is_an_index(&op[2]))
 		add_action(instruction, COPY, to, operand_of(&op[1]), b);
 }
 
@@ -202,6 +202,37 @@ static bool only_reads(unsigned int id)
 	       id == ARM64_INS_PRFUM;
 }
 
+static bool does_arithmetic(unsigned int id)
+{
+	return id == ARM64_INS_MUL || id == ARM64_INS_MADD ||
+	       id == ARM64_INS_MSUB || id == ARM64_INS_UMULH ||
+	       id == ARM64_INS_UDIV || id == ARM64_INS_SDIV ||
+	       id == ARM64_INS_SCVTF || id == ARM64_INS_UCVTF ||
+	       id == ARM64_INS_NEG;
+}
+
+/* A pointer's low bits are tested and masked, but not otherwise used apart. */
+static uint32_t numbers_in(const cs_insn *decoded, const cs_arm64_op *op)
+{
+	ptrdiff_t position = op - decoded->detail->arm64.operands;
+	bool is_read = position ? decoded->id != ARM64_INS_LDP :
+				  decoded->id == ARM64_INS_CMP ||
+					  !strncmp(decoded->mnemonic, "str", 3);
+
+	if (op->type == ARM64_OP_MEM)
+		return op->shift.value ?
+			       register_bit(whole_register(op->mem.index)) :
+			       0;
+	if (!is_read || decoded->id == ARM64_INS_AND ||
+	    decoded->id == ARM64_INS_ORR)
+		return 0;
+	/* A product may be added to a pointer. */
+	if ((does_arithmetic(decoded->id) && position < 3) || is_an_index(op) ||
+	    (op->type == ARM64_OP_REG && whole_register(op->reg) == NOWHERE))
+		return register_bit(register_of(op));
+	return 0;
+}
+
 /* Capstone 4 is often wrong about which registers are written, so it is not asked. */
 static void reduce(csh capstone, const cs_insn *decoded,
 		   struct instruction *instruction)
@@ -211,13 +242,22 @@ static void reduce(csh capstone, const cs_insn *decoded,
 
 	(void)capstone;
 	instruction->flow = flow_of(decoded);
+	instruction->takes_own_address = decoded->id == ARM64_INS_ADR ||
+					 decoded->id == ARM64_INS_ADRP;
 	if (decoded->id == ARM64_INS_CMP)
 		instruction->compared = operand_of(&op[1]).constant;
+	if (is_no_pointer(instruction->compared))
+		instruction->numbers = register_bit(register_of(op));
+	for (const cs_arm64_op *each = op; each < end; each++)
+		instruction->numbers |= numbers_in(decoded, each);
 	if (op == end || only_reads(decoded->id))
 		return;
 	if (instruction->flow != GOES_ON) {
 		instruction->target = operand_of(end - 1).constant;
-		if (instruction->flow != RETURNS && end[-1].type == ARM64_OP_REG)
+		if (decoded->id == ARM64_INS_CBZ)
+			instruction->zero_if_taken = operand_of(op).home;
+		if (instruction->flow != RETURNS &&
+		    end[-1].type == ARM64_OP_REG)
 			instruction->pointer = register_of(op);
 		return;
 	}
@@ -249,8 +289,9 @@ static void guess(const unsigned char *bytes, size_t size,
 	instruction->flow = GOES_ON;
 	if (is_compare_and_swap || is_other_atomic)
 		instruction->pointer = (home_t)field_of(word, 9, 5);
-	instruction->written = 1U << (is_compare_and_swap ? field_of(word, 20, 16) :
-							    field_of(word, 4, 0));
+	instruction->written = 1U << (is_compare_and_swap ?
+					      field_of(word, 20, 16) :
+					      field_of(word, 4, 0));
 	/* As a result, register 31 is the zero register. */
 	instruction->written &= ~(1U << STACK_POINTER);
 }
@@ -262,6 +303,7 @@ const struct cpu arm64_cpu = {
 	.frame_pointer = FRAME_POINTER,
 	.result = 0,
 	.kept_across_calls = 0x3ff80000 | 1U << STACK_POINTER, /* x19 to x29 */
+	.decode_branch = arm64_decode_branch,
 	.reduce = reduce,
 	.guess = guess,
 	.each_cut = arm64_each_cut,

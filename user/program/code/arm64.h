@@ -3,19 +3,13 @@
 #ifndef PTRTAG_PROGRAM_CODE_ARM64_H
 #define PTRTAG_PROGRAM_CODE_ARM64_H
 
-#include <endian.h>
-#include <string.h>
-
 #include "instruction.h"
 
 #define INSTRUCTION_SIZE 4
 
 static inline uint32_t instruction_at(const unsigned char *bytes)
 {
-	uint32_t word;
-
-	memcpy(&word, bytes, sizeof(word));
-	return le32toh(word);
+	return (uint32_t)number_at(bytes, INSTRUCTION_SIZE);
 }
 
 static inline unsigned int field_of(uint32_t word, unsigned int high,
@@ -24,6 +18,8 @@ static inline unsigned int field_of(uint32_t word, unsigned int high,
 	return (unsigned int)((word & BITS(high, low)) >> low);
 }
 
+bool arm64_decode_branch(uint64_t bytes, uint64_t address,
+			 struct instruction *instruction);
 void arm64_each_cut(struct region code, found_fn *found, void *context);
 void arm64_each_call(struct region code, call_fn *found, void *context);
 void arm64_each_first_argument(struct region code, uint16_t value,

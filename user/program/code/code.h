@@ -3,6 +3,8 @@
 #ifndef PTRTAG_PROGRAM_CODE_CODE_H
 #define PTRTAG_PROGRAM_CODE_CODE_H
 
+#include <endian.h>
+
 #include "program/program.h"
 
 /* Bytes of a file, and where they are loaded. */
@@ -11,6 +13,16 @@ struct region {
 	size_t size;
 	uint64_t address;
 };
+
+/* Little-endian, as both CPUs whose code is read are. 0 for NULL. */
+static inline uint64_t number_at(const unsigned char *bytes, size_t size)
+{
+	uint64_t number = 0;
+
+	if (bytes)
+		memcpy(&number, bytes, size);
+	return le64toh(number);
+}
 
 struct code;
 

@@ -1,9 +1,30 @@
 // SPDX-License-Identifier: MIT
+/*
+ * Capstone takes half a microsecond for an instruction, and compilers repeat
+ * themselves, so what it says of some bytes is remembered for all files.
+ */
 #include <elf.h>
 #include <stdlib.h>
 
 #include "common/print.h"
 #include "instruction.h"
+
+#define REMEMBERED_BITS 15
+#define LONGEST_REMEMBERED 8
+/* So many bytes nearly always settle an x86 instruction's size. */
+#define TELLING_BYTES 3
+
+struct remembered {
+	uint64_t bytes;
+	struct instruction instruction;
+};
+
+struct decoder {
+	csh capstone;
+	cs_insn *decoded;
+	uint8_t sizes[1 << REMEMBERED_BITS]; /* by a hash of the telling bytes */
+	struct remembered known[1 << REMEMBERED_BITS];
+};
 
 struct code *open_code(const struct abi *abi, const struct region *regions,
 		       size_t nr_regions, const char **why_not)
@@ -16,73 +37,104 @@ struct code *open_code(const struct abi *abi, const struct region *regions,
 		return NULL;
 	}
 	code = allocate_or_die(sizeof(*code));
-	*code = (struct code){ .cpu = abi->machine == EM_X86_64 ? &x86_cpu :
-								  &arm64_cpu,
-			       .regions = regions,
-			       .nr_regions = nr_regions };
+	*code = (struct code){ abi->machine == EM_X86_64 ? &x86_cpu :
+							   &arm64_cpu,
+			       regions, nr_regions };
 	return code;
 }
 
 void close_code(struct code *code)
 {
-	if (code && code->decoded) {
-		cs_free(code->decoded, 1);
-		cs_close(&code->capstone);
-		free(code->cache);
-	}
 	free(code);
 }
 
-/* Most small files never need it. */
-static void start_capstone(struct code *code)
+static struct decoder *decoder_of(const struct cpu *cpu)
 {
-	cs_err error =
-		cs_open(code->cpu->arch, code->cpu->mode, &code->capstone);
+	static struct decoder *decoders[2];
+	struct decoder **decoder = &decoders[cpu == &x86_cpu];
+	cs_err error;
 
+	if (*decoder)
+		return *decoder;
+	*decoder = or_out_of_memory(calloc(1, sizeof(**decoder)));
+	error = cs_open(cpu->arch, cpu->mode, &(*decoder)->capstone);
 	if (error)
 		die("Capstone: %s", cs_strerror(error));
-	cs_option(code->capstone, CS_OPT_DETAIL, CS_OPT_ON);
-	code->decoded = or_out_of_memory(cs_malloc(code->capstone));
-	code->cache = or_out_of_memory(
-		calloc(CACHED_INSTRUCTIONS, sizeof(*code->cache)));
+	cs_option((*decoder)->capstone, CS_OPT_DETAIL, CS_OPT_ON);
+	(*decoder)->decoded = or_out_of_memory(cs_malloc((*decoder)->capstone));
+	return *decoder;
 }
 
-static void decode_in(struct code *code, const struct region *region,
-		      struct instruction *instruction)
+static uint64_t first_bytes(uint64_t word, unsigned int size)
 {
-	uint64_t address = instruction->address;
-	const uint8_t *bytes = region->bytes + (address - region->address);
-	size_t left = region->size - (size_t)(address - region->address);
+	return word & ptrtag_low_mask_(8 * size);
+}
 
-	if (!cs_disasm_iter(code->capstone, &bytes, &left, &address,
-			    code->decoded)) {
-		if (code->cpu->guess)
-			code->cpu->guess(bytes, left, instruction);
-		return;
+static size_t hash_of(uint64_t bytes)
+{
+	return (size_t)(bytes * 0x9e3779b97f4a7c15 >> (64 - REMEMBERED_BITS));
+}
+
+static void ask_capstone(const struct cpu *cpu, struct region at,
+			 struct instruction *instruction)
+{
+	struct decoder *decoder = decoder_of(cpu);
+
+	if (cs_disasm_iter(decoder->capstone, &at.bytes, &at.size, &at.address,
+			   decoder->decoded)) {
+		instruction->size = (uint8_t)decoder->decoded->size;
+		instruction->flow = GOES_ON;
+		cpu->reduce(decoder->capstone, decoder->decoded, instruction);
+	} else if (cpu->guess) {
+		cpu->guess(at.bytes, at.size, instruction);
 	}
-	instruction->size = (uint8_t)code->decoded->size;
-	instruction->flow = GOES_ON;
-	code->cpu->reduce(code->capstone, code->decoded, instruction);
+}
+
+/* No instruction is the start of another, so equal bytes are the same instruction. */
+static const struct instruction *
+decode_at(const struct cpu *cpu, struct region at, struct instruction *fresh)
+{
+	struct decoder *decoder = decoder_of(cpu);
+	uint64_t word = at.size >= LONGEST_REMEMBERED ?
+				number_at(at.bytes, LONGEST_REMEMBERED) :
+				number_at(at.bytes, at.size),
+		 bytes;
+	uint8_t *size =
+		&decoder->sizes[hash_of(first_bytes(word, TELLING_BYTES))];
+	struct remembered *known =
+		&decoder->known[hash_of(bytes = first_bytes(word, *size))];
+
+	if (*size && *size <= at.size && known->instruction.size == *size &&
+	    known->bytes == bytes)
+		return &known->instruction;
+	*fresh = no_instruction;
+	if (cpu->decode_branch(word, at.address, fresh))
+		return fresh;
+	ask_capstone(cpu, at, fresh);
+	if (fresh->size && fresh->size <= LONGEST_REMEMBERED &&
+	    !fresh->target && !fresh->takes_own_address) {
+		*size = fresh->size;
+		bytes = first_bytes(word, *size);
+		decoder->known[hash_of(bytes)] =
+			(struct remembered){ bytes, *fresh };
+	}
+	return fresh;
 }
 
 const struct instruction *decode(struct code *code, uint64_t address)
 {
-	struct instruction *instruction;
+	static struct instruction fresh;
 
-	if (!code->decoded)
-		start_capstone(code);
-	instruction = &code->cache[(address / 4 + address % 4 * 257) %
-				   CACHED_INSTRUCTIONS];
-	if (instruction->address == address && instruction->size)
-		return instruction;
-	*instruction = (struct instruction){ .address = address,
-					     .pointer = NOWHERE,
-					     .loaded = NOWHERE,
-					     .flow = STOPS };
-	for_each_region(region, code)
-		if (address - region->address < region->size) {
-			decode_in(code, region, instruction);
-			break;
-		}
-	return instruction;
+	for_each_region(region, code) {
+		size_t offset = (size_t)(address - region->address);
+
+		if (address - region->address < region->size)
+			return decode_at(
+				code->cpu,
+				(struct region){ region->bytes + offset,
+						 region->size - offset,
+						 address },
+				&fresh);
+	}
+	return &no_instruction;
 }

@@ -82,17 +82,52 @@ enum flow {
 #define MOST_ACTIONS 2
 
 struct instruction {
-	uint64_t address;
 	uint64_t target; /* of a branch, jump or call; 0 if that is computed */
 	uint64_t compared; /* the constant of a comparison; else 0 */
 	struct action actions[MOST_ACTIONS];
 	uint32_t written; /* a bit for each register, but for those of the actions */
+	uint32_t numbers; /* those that it uses as no pointer would be, such as an index */
 	home_t pointer; /* that it loads, stores or jumps through */
+	home_t zero_if_taken; /* for a branch */
 	home_t loaded; /* the register that gets a whole word from there */
 	int32_t offset; /* from the pointer */
+	uint8_t pointer_shift; /* by which it moves the pointer left first */
 	uint8_t size, nr_actions;
+	bool takes_own_address; /* so it means something else in another place */
 	enum flow flow;
 };
+
+static const struct instruction no_instruction = { .pointer = NOWHERE,
+						   .zero_if_taken = NOWHERE,
+						   .loaded = NOWHERE,
+						   .flow = STOPS };
+
+static inline uint64_t sign_extended(uint64_t value, unsigned int bits)
+{
+	return ((value & ptrtag_low_mask_(bits)) ^ BIT(bits - 1)) -
+	       BIT(bits - 1);
+}
+
+/* Returns true. */
+static inline bool set_branch(struct instruction *instruction, enum flow flow,
+			      uint8_t size, uint64_t target)
+{
+	instruction->flow = flow;
+	instruction->size = size;
+	instruction->target = target;
+	return true;
+}
+
+/* A pointer is compared only with null, or with a few marks just above it. */
+static inline bool is_no_pointer(uint64_t compared)
+{
+	return compared >= 16 && compared <= UINT32_MAX;
+}
+
+static inline uint32_t register_bit(home_t home)
+{
+	return home >= 0 && home < NR_REGISTERS ? 1U << home : 0;
+}
 
 static inline void add_action(struct instruction *instruction,
 			      enum operation operation, home_t to,
@@ -102,8 +137,7 @@ static inline void add_action(struct instruction *instruction,
 		return;
 	instruction->actions[instruction->nr_actions++] =
 		(struct action){ operation, to, a, b };
-	if (to < NR_REGISTERS)
-		instruction->written &= ~(1U << to);
+	instruction->written &= ~register_bit(to);
 }
 
 static inline void add_copy(struct instruction *instruction, home_t to,
@@ -119,7 +153,8 @@ static inline void add_copy(struct instruction *instruction, home_t to,
 static inline bool is_pointer_mask(uint64_t mask)
 {
 	mask |= ALIGNMENT_BITS;
-	return mask != UINT64_MAX && !(~mask & BITS(FEWEST_ADDRESS_BITS - 1, 0));
+	return mask != UINT64_MAX &&
+	       !(~mask & BITS(FEWEST_ADDRESS_BITS - 1, 0));
 }
 
 /* A shift by less drops only alignment bits, and one by more leaves no address. */
@@ -141,6 +176,9 @@ struct cpu {
 	home_t stack_pointer, frame_pointer, result;
 	uint32_t kept_across_calls;
 
+	/* The plain branches and calls, by their first bytes: these seldom repeat. */
+	bool (*decode_branch)(uint64_t bytes, uint64_t address,
+			      struct instruction *instruction);
 	void (*reduce)(csh capstone, const cs_insn *decoded,
 		       struct instruction *instruction);
 	/* For bytes that Capstone does not know. */
@@ -159,15 +197,10 @@ struct cpu {
 
 extern const struct cpu x86_cpu, arm64_cpu;
 
-#define CACHED_INSTRUCTIONS 1024
-
 struct code {
 	const struct cpu *cpu;
 	const struct region *regions;
 	size_t nr_regions;
-	csh capstone;
-	cs_insn *decoded; /* NULL until something is decoded */
-	struct instruction *cache;
 };
 
 #define for_each_region(region, code)                       \

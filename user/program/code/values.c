@@ -4,14 +4,6 @@
 /* A value that is narrower than this cannot grow into an address again. */
 #define FEWEST_USEFUL_BITS (FEWEST_ADDRESS_BITS - 12)
 
-struct value value_in(const struct values *values, home_t home)
-{
-	for (size_t i = 0; i < values->count; i++)
-		if (values->known[i].home == home)
-			return values->known[i];
-	return (struct value){ 0 };
-}
-
 /* They are kept in order of home, so that equal sets look alike. */
 void set_value(struct values *values, home_t home, struct value value)
 {
@@ -55,29 +47,33 @@ static struct value constant(uint64_t bits)
 	return (struct value){ .kind = CONSTANT, .bits = bits };
 }
 
-static struct value cut(enum value_kind kind, uint64_t mask, uint64_t at)
+/* What @value is once it has only the bits of @mask. */
+static struct value cut(struct value value, enum value_kind kind, uint64_t mask)
 {
-	if (__builtin_popcountll(mask) < FEWEST_USEFUL_BITS ||
-	    (mask | ALIGNMENT_BITS) == UINT64_MAX)
-		kind = UNKNOWN;
-	return (struct value){ .kind = kind, .bits = mask, .cut_at = at };
+	bool is_useful = __builtin_popcountll(mask) >= FEWEST_USEFUL_BITS &&
+			 (mask | ALIGNMENT_BITS) != UINT64_MAX;
+
+	value.kind = is_useful ? kind : UNKNOWN;
+	value.bits = mask;
+	return value;
 }
 
 static struct value masked(struct value a, struct value b, uint64_t here)
 {
 	if (a.kind == CONSTANT && b.kind == CONSTANT)
 		return constant(a.bits & b.bits);
-	if (a.kind == CONSTANT || !a.kind) {
+	if (a.kind < b.kind) {
 		struct value first = a;
 
 		a = b;
 		b = first;
 	}
 	if (a.kind == CONSTANT)
-		return cut(CUT, a.bits, here);
+		return cut((struct value){ .cut_at = here, .is_masked = true },
+			   CUT, a.bits);
 	if (b.kind != CONSTANT)
 		return a;
-	return cut(b.bits >> 63 ? a.kind : CUT, a.bits & b.bits, a.cut_at);
+	return cut(a, b.bits >> 63 ? a.kind : CUT, a.bits & b.bits);
 }
 
 static struct value shifted(struct value a, enum operation operation,
@@ -87,16 +83,21 @@ static struct value shifted(struct value a, enum operation operation,
 
 	if (by > 63)
 		return (struct value){ 0 };
+	if (operation == SHIFT_LEFT && !a.kind)
+		return (struct value){ .kind = RAISED,
+				       .bits = UINT64_MAX << by };
 	if (operation == SHIFT_LEFT)
 		return a.kind == CONSTANT ? constant(a.bits << by) :
-					    cut(a.kind, a.bits << by, a.cut_at);
+					    cut(a, a.kind, a.bits << by);
 	if (a.kind == CONSTANT && (kind == CUT || !(a.bits >> 63)))
 		return constant(a.bits >> by);
 	if (a.kind == CUT && !(a.bits >> 63))
-		return cut(CUT, a.bits >> by, a.cut_at);
+		return cut(a, CUT, a.bits >> by);
 	if (a.kind == CUT || a.kind == kind)
-		return cut(kind, a.bits >> by, a.cut_at);
-	return cut(kind, UINT64_MAX >> by, here);
+		return cut(a, kind, a.bits >> by);
+	return cut((struct value){ .cut_at = here,
+				   .is_masked = a.kind == RAISED },
+		   kind, UINT64_MAX >> by);
 }
 
 static struct value result_of(enum operation operation, struct value a,
@@ -127,7 +128,8 @@ static struct value value_of(const struct values *values,
 }
 
 void execute(struct values *values, const struct cpu *cpu,
-	     const struct instruction *instruction, bool may_begin)
+	     const struct instruction *instruction, uint64_t address,
+	     bool may_begin)
 {
 	for (const struct action *action = instruction->actions;
 	     action < instruction->actions + instruction->nr_actions;
@@ -139,7 +141,7 @@ void execute(struct values *values, const struct cpu *cpu,
 			result = result_of(action->operation,
 					   value_of(values, action->a),
 					   value_of(values, action->b),
-					   instruction->address);
+					   address);
 		if (action->to < NR_REGISTERS)
 			forget_registers(values, cpu, 1U << action->to);
 		set_value(values, action->to, result);

@@ -1,24 +1,27 @@
 // SPDX-License-Identifier: MIT
-#include <endian.h>
-#include <sys/param.h>
-
 #include "x86.h"
 
 #define REX_W 0x48 /* with the low bit set, the register is r8 to r15 */
 #define REX_B 0x41
 #define SHIFT 0xc1 /* by a constant */
 #define SHR_OR_SAR 0xe8 /* these bits of the ModRM byte; 0x10 tells which */
+#define SHL 0xe0
 #define MOV_8 0xb0 /* plus the register */
 #define MOV 0xb8
 #define MOV_EDI 0xbf
 #define LEA 0x8d
 #define CALL 0xe8
+#define JMP 0xe9
+#define JMP_8 0xeb
+#define JCC 0x800f /* two bytes; plus the condition, in the second */
+#define JCC_8 0x70
 #define VEX 0xc4
 #define BZHI 0xf5
 #define CALL_SIZE 5
 #define LONGEST_PATTERN 10
 /* How far before a bzhi its count may be set. */
 #define COUNT_REACH 256
+#define SHL_REACH 24
 
 typedef uint8_t block_t __attribute__((vector_size(16)));
 typedef uint64_t halves_t __attribute__((vector_size(16)));
@@ -31,20 +34,27 @@ static block_t block_at(const unsigned char *bytes)
 	return block;
 }
 
-static uint64_t number_at(const unsigned char *bytes)
-{
-	uint64_t number;
-
-	memcpy(&number, bytes, sizeof(number));
-	return le64toh(number);
-}
-
 static uint64_t offset_at(const unsigned char *bytes)
 {
-	uint32_t offset;
+	return sign_extended(number_at(bytes, 4), 32);
+}
 
-	memcpy(&offset, bytes, sizeof(offset));
-	return (uint64_t)(int32_t)le32toh(offset);
+bool x86_decode_branch(uint64_t bytes, uint64_t address,
+		       struct instruction *instruction)
+{
+	unsigned int opcode = bytes & 0xff;
+
+	if ((opcode & 0xf0) == JCC_8 || opcode == JMP_8)
+		return set_branch(instruction,
+				  opcode == JMP_8 ? JUMPS : BRANCHES, 2,
+				  address + 2 + sign_extended(bytes >> 8, 8));
+	if (opcode == CALL || opcode == JMP)
+		return set_branch(
+			instruction, opcode == JMP ? JUMPS : CALLS, CALL_SIZE,
+			address + CALL_SIZE + sign_extended(bytes >> 8, 32));
+	return (bytes & 0xf0ff) == JCC &&
+	       set_branch(instruction, BRANCHES, 6,
+			  address + 6 + sign_extended(bytes >> 16, 32));
 }
 
 struct search {
@@ -91,8 +101,8 @@ static block_t may_cut(const unsigned char *bytes)
 	block_t first = block_at(bytes), second = block_at(bytes + 1);
 
 	return (block_t)((((first & 0xfe) == REX_W) &
-			  (((second == SHIFT) &
-			    ((block_at(bytes + 2) & SHR_OR_SAR) == SHR_OR_SAR)) |
+			  (((second == SHIFT) & ((block_at(bytes + 2) &
+						  SHR_OR_SAR) == SHR_OR_SAR)) |
 			   (((second & 0xf8) == MOV) &
 			    (block_at(bytes + 5) == 0xff)))) |
 			 ((first == VEX) & (block_at(bytes + 3) == BZHI)));
@@ -123,13 +133,38 @@ static void look_before_bzhi(const struct search *search, size_t bzhi,
 	}
 }
 
+/* With a shl of as much just before it, a shift is a mask: the search then starts there. */
+static size_t start_of_shifts(const struct search *search, size_t shift)
+{
+	const unsigned char *bytes = search->code.bytes;
+
+	for (size_t at = shift;
+	     shift + 3 < search->code.size && at >= 4 && shift - at < SHL_REACH;
+	     at--)
+		if (bytes[at - 3] == SHIFT && (bytes[at - 4] & ~1) == REX_W &&
+		    (bytes[at - 2] & 0xf8) == SHL &&
+		    bytes[at - 1] == bytes[shift + 3])
+			return at - 4;
+	return shift;
+}
+
+static void look_at_shift(const struct search *search, size_t at)
+{
+	size_t start = start_of_shifts(search, at);
+
+	if (start != at)
+		search->found(search->context, search->code.address + start);
+	search->found(search->context, search->code.address + at);
+}
+
 static void look_at_cut(const struct search *search, const unsigned char *bytes,
 			size_t at)
 {
 	if (bytes[0] == VEX)
 		look_before_bzhi(search, at, ~bytes[2] >> 3 & 15);
-	else if (bytes[1] == SHIFT ? is_pointer_shift(bytes[3]) :
-				     cuts_on_x86(number_at(bytes + 2)))
+	else if (bytes[1] == SHIFT && is_pointer_shift(bytes[3]))
+		look_at_shift(search, at);
+	else if (bytes[1] != SHIFT && cuts_on_x86(number_at(bytes + 2, 8)))
 		search->found(search->context, search->code.address + at);
 }
 

@@ -18,7 +18,7 @@ enum {
 #define KNOWN 0x80
 #define NAMES(number, whole, ...) \
 	[X86_REG_##whole] = KNOWN | WHOLE | (number), PARTS(number, __VA_ARGS__)
-#define PARTS(number, a, b, c)                                            \
+#define PARTS(number, a, b, c)                                              \
 	[X86_REG_##a] = KNOWN | (number), [X86_REG_##b] = KNOWN | (number), \
 	[X86_REG_##c] = KNOWN | (number)
 #define NUMBERED(n) NAMES(n, R##n, R##n##D, R##n##W, R##n##B)
@@ -71,6 +71,14 @@ static struct operand operand_of(const cs_x86_op *op)
 					   slot_of(op));
 }
 
+/* With no base and no table, a scaled index is the pointer itself. */
+static unsigned int shift_in(const x86_op_mem *memory)
+{
+	return memory->base || !is_field_offset(memory->disp) ?
+		       0 :
+		       ptrtag_width_((uint64_t)memory->scale) - 1;
+}
+
 /* In [a + b], either could be the pointer, and the other an offset. */
 static home_t pointer_in(const x86_op_mem *memory)
 {
@@ -78,12 +86,12 @@ static home_t pointer_in(const x86_op_mem *memory)
 	    (memory->index && memory->scale == 1) ||
 	    !is_field_offset(memory->disp))
 		return NOWHERE;
-	return whole_register(memory->base);
+	return whole_register(shift_in(memory) ? memory->index : memory->base);
 }
 
 static bool touches_no_memory(unsigned int id)
 {
-	return id == X86_INS_LEA || id == X86_INS_NOP ||
+	return id == X86_INS_LEA ||
 	       (id >= X86_INS_PREFETCH && id <= X86_INS_PREFETCHW);
 }
 
@@ -130,14 +138,14 @@ static void reduce_address(const cs_insn *decoded, home_t to,
 {
 	const x86_op_mem *memory = &decoded->detail->x86.operands[1].mem;
 
-	if (memory->base == X86_REG_RIP)
+	instruction->takes_own_address = memory->base == X86_REG_RIP;
+	if (instruction->takes_own_address)
 		add_copy(instruction, to,
 			 immediate(decoded->address + decoded->size +
 				   (uint64_t)memory->disp));
-	else if (!memory->base && !memory->disp)
-		add_action(instruction, SHIFT_LEFT, to,
-			   in(whole_register(memory->index)),
-			   immediate(ptrtag_width_((uint64_t)memory->scale) - 1));
+	else if (shift_in(memory))
+		add_action(instruction, SHIFT_LEFT, to, in(pointer_in(memory)),
+			   immediate(shift_in(memory)));
 	else
 		add_action(instruction, COPY, to, in(pointer_in(memory)),
 			   immediate((uint64_t)memory->disp));
@@ -202,6 +210,29 @@ static void reduce_result(const cs_insn *decoded,
 		add_copy(instruction, slot_of(op), in(NOWHERE));
 }
 
+static bool does_arithmetic(unsigned int id)
+{
+	return id == X86_INS_IMUL || id == X86_INS_MUL || id == X86_INS_DIV ||
+	       id == X86_INS_IDIV || id == X86_INS_CVTSI2SD ||
+	       id == X86_INS_NEG;
+}
+
+/* A pointer's low bits are tested and masked, but not otherwise used apart. */
+static uint32_t numbers_in(const cs_insn *decoded, const cs_x86_op *op)
+{
+	if (op->type == X86_OP_MEM)
+		return op->mem.scale > 1 && !shift_in(&op->mem) ?
+			       register_bit(register_of(op->mem.index)) :
+			       0;
+	if (op->type != X86_OP_REG || !(op->access & CS_AC_READ))
+		return 0;
+	if (does_arithmetic(decoded->id) ||
+	    (op->size < sizeof(uint64_t) && decoded->id != X86_INS_TEST &&
+	     decoded->id != X86_INS_AND && decoded->id != X86_INS_XOR))
+		return register_bit(register_of(op->reg));
+	return 0;
+}
+
 static void reduce(csh capstone, const cs_insn *decoded,
 		   struct instruction *instruction)
 {
@@ -210,20 +241,26 @@ static void reduce(csh capstone, const cs_insn *decoded,
 	cs_regs read, written;
 
 	for (const cs_x86_op *op = x86->operands;
-	     op < x86->operands + x86->op_count; op++)
-		if (op->type == X86_OP_MEM && !touches_no_memory(decoded->id))
+	     op < x86->operands + x86->op_count && decoded->id != X86_INS_NOP;
+	     op++) {
+		if (op->type == X86_OP_MEM && !touches_no_memory(decoded->id)) {
 			instruction->pointer = pointer_in(&op->mem);
-	if (only_reads(decoded->id)) {
-		if (decoded->id == X86_INS_CMP)
-			instruction->compared =
-				operand_of(&x86->operands[1]).constant;
-		return;
+			instruction->pointer_shift =
+				(uint8_t)shift_in(&op->mem);
+		}
+		instruction->numbers |= numbers_in(decoded, op);
 	}
+	if (decoded->id == X86_INS_CMP)
+		instruction->compared = operand_of(&x86->operands[1]).constant;
+	if (is_no_pointer(instruction->compared))
+		instruction->numbers |=
+			register_bit(operand_of(x86->operands).home);
+	if (only_reads(decoded->id))
+		return;
 	cs_regs_access(capstone, decoded, read, &nr_read, written, &nr_written);
 	while (nr_written--)
-		if (register_of(written[nr_written]) != NOWHERE)
-			instruction->written |=
-				1U << register_of(written[nr_written]);
+		instruction->written |=
+			register_bit(register_of(written[nr_written]));
 	/* Capstone 4 leaves out some of what these write. */
 	if (decoded->id == X86_INS_CMPXCHG || decoded->id == X86_INS_SYSCALL)
 		instruction->written |= 1U << RAX;
@@ -240,6 +277,7 @@ const struct cpu x86_cpu = {
 	.frame_pointer = RBP,
 	.result = RAX,
 	.kept_across_calls = 1U << RBX | 1U << RSP | 1U << RBP | 0xf000,
+	.decode_branch = x86_decode_branch,
 	.reduce = reduce,
 	.each_cut = x86_each_cut,
 	.each_call = x86_each_call,

@@ -3,10 +3,10 @@
 #ifndef PTRTAG_PROGRAM_CODE_X86_H
 #define PTRTAG_PROGRAM_CODE_X86_H
 
-#include <string.h>
-
 #include "instruction.h"
 
+bool x86_decode_branch(uint64_t bytes, uint64_t address,
+		       struct instruction *instruction);
 void x86_each_cut(struct region code, found_fn *found, void *context);
 void x86_each_call(struct region code, call_fn *found, void *context);
 void x86_each_first_argument(struct region code, uint16_t value,

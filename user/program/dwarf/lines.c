@@ -20,10 +20,12 @@ static void name_lines_in(struct program *program, Dwarf_Die *unit,
 	     !site->source;
 	     site++) {
 		Dwarf_Line *line = dwarf_getsrc_die(unit, site->address);
-		const char *source = line ? dwarf_linesrc(line, NULL, NULL) : NULL;
+		const char *source = line ? dwarf_linesrc(line, NULL, NULL) :
+					    NULL;
 
 		if (source && !dwarf_lineno(line, &site->line))
-			site->source = or_out_of_memory(strndup(source, PATH_MAX));
+			site->source =
+				or_out_of_memory(strndup(source, PATH_MAX));
 	}
 }
 
@@ -36,7 +38,8 @@ static void read_lines(struct program *program, Dwarf *dwarf)
 	for (Dwarf_CU *each = NULL;
 	     !dwarf_get_units(dwarf, each, &each, NULL, NULL, &unit, NULL);)
 		for (ptrdiff_t at = 0;
-		     unit.addr && (at = dwarf_ranges(&unit, at, &base, &start, &end)) > 0;)
+		     unit.addr &&
+		     (at = dwarf_ranges(&unit, at, &base, &start, &end)) > 0;)
 			/* The linker moves a function that it drops to address 0. */
 			if (start)
 				name_lines_in(program, &unit, start, end);

@@ -21,14 +21,16 @@ static uint64_t word_of(struct file_note note, size_t index)
 
 	for (size_t i = 0; i < size; i++)
 		word = word << 8 |
-		       note.bytes[index * size + (note.abi->big_endian ? i : size - 1 - i)];
+		       note.bytes[index * size +
+				  (note.abi->big_endian ? i : size - 1 - i)];
 	return word;
 }
 
 /* It has a count, a page size, three words for each file, and then their names. */
 static bool read_file_note(struct file_note note, struct mappings *mappings)
 {
-	size_t word_size = note.abi->word_bits / 8, words = note.size / word_size;
+	size_t word_size = note.abi->word_bits / 8,
+	       words = note.size / word_size;
 	const char *name, *end = (const char *)note.bytes + note.size;
 	uint64_t count;
 
@@ -47,18 +49,22 @@ static bool read_file_note(struct file_note note, struct mappings *mappings)
 static bool read_core_notes(Elf *elf, const GElf_Phdr *segment,
 			    const struct abi *abi, struct mappings *mappings)
 {
-	Elf_Data *data = segment->p_filesz > MAX_NOTE_BYTES ? NULL :
-		elf_getdata_rawchunk(elf, (int64_t)segment->p_offset,
-				     segment->p_filesz, ELF_T_NHDR);
+	Elf_Data *data =
+		segment->p_filesz > MAX_NOTE_BYTES ?
+			NULL :
+			elf_getdata_rawchunk(elf, (int64_t)segment->p_offset,
+					     segment->p_filesz, ELF_T_NHDR);
 	size_t owner_at, data_at;
 	GElf_Nhdr header;
 
-	for (size_t at = 0;
-	     data && (at = gelf_getnote(data, at, &header, &owner_at, &data_at));)
+	for (size_t at = 0; data && (at = gelf_getnote(data, at, &header,
+						       &owner_at, &data_at));)
 		if (header.n_type == NT_FILE)
 			return read_file_note(
-				(struct file_note){ (const unsigned char *)data->d_buf + data_at,
-						    header.n_descsz, abi },
+				(struct file_note){
+					(const unsigned char *)data->d_buf +
+						data_at,
+					header.n_descsz, abi },
 				mappings);
 	return data;
 }
@@ -72,20 +78,27 @@ static bool read_core_elf(Elf *elf, struct abi *abi, struct mappings *mappings,
 	size_t count;
 
 	if (!gelf_getehdr(elf, &header) || header.e_type != ET_CORE)
-		return set_error(error, "not a core dump; unpack it first if it is compressed");
+		return set_error(
+			error,
+			"not a core dump; unpack it first if it is compressed");
 	*abi = find_abi(header.e_machine,
 			header.e_ident[EI_CLASS] == ELFCLASS64 ? 64 : 32,
 			header.e_ident[EI_DATA] == ELFDATA2MSB);
-	if (elf_getphdrnum(elf, &count) || count < header.e_phnum || count > MAX_MAPPINGS)
-		return set_error(error, "truncated, or has over %d mappings", MAX_MAPPINGS);
+	if (elf_getphdrnum(elf, &count) || count < header.e_phnum ||
+	    count > MAX_MAPPINGS)
+		return set_error(error, "truncated, or has over %d mappings",
+				 MAX_MAPPINGS);
 	for (size_t i = 0; i < count; i++) {
 		if (!gelf_getphdr(elf, (int)i, &segment))
-			return set_error(error, "truncated in its table of segments");
+			return set_error(error,
+					 "truncated in its table of segments");
 		/* The notes come first, so a file's name is found before its bare segment. */
 		if (segment.p_type == PT_NOTE && !has_notes) {
 			has_notes = true;
 			if (!read_core_notes(elf, &segment, abi, mappings))
-				return set_error(error, "its notes are truncated or malformed");
+				return set_error(
+					error,
+					"its notes are truncated or malformed");
 		}
 		if (segment.p_type == PT_LOAD && segment.p_memsz)
 			add_mapping(mappings, segment.p_vaddr,

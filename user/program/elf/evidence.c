@@ -44,8 +44,9 @@ static bool read_sites(struct reader *reader)
 	size_t first = program->nr_assumptions;
 
 	if (!find_sites(reader->decoder, program))
-		return set_error(reader->error,
-				 "its code has more masks and shifts than can be followed");
+		return set_error(
+			reader->error,
+			"its code has more masks and shifts than can be followed");
 	if (!program->nr_sites)
 		return true;
 	for (size_t i = 0; i < program->nr_sites; i++)
@@ -62,7 +63,8 @@ bool find_evidence(struct reader *reader)
 	struct program *program = reader->program;
 	bool is_read = find_regions(reader);
 
-	if (memmem(reader->bytes, MIN(reader->file_size, UPX_MARK_WITHIN), "UPX!", 4))
+	if (memmem(reader->bytes, MIN(reader->file_size, UPX_MARK_WITHIN),
+		   "UPX!", 4))
 		program->why_code_unread = "it is packed by UPX";
 	else if (is_read)
 		reader->decoder = open_code(&program->abi, reader->code.all,

@@ -41,7 +41,8 @@ static void name_sites(struct program *program, uint64_t start, uint64_t size,
 	     site < program->sites + program->nr_sites &&
 	     site->address - start < size && !site->function;
 	     site++)
-		site->function = or_out_of_memory(strndup(name, MIN(room, LONGEST_NAME)));
+		site->function = or_out_of_memory(
+			strndup(name, MIN(room, LONGEST_NAME)));
 }
 
 static void name_by_symbols(struct reader *reader, Elf_Scn *section,
@@ -52,10 +53,13 @@ static void name_by_symbols(struct reader *reader, Elf_Scn *section,
 	Elf_Data *table = elf_getdata(section, NULL);
 	GElf_Sym symbol;
 
-	for (int i = 0; names && names->d_buf && gelf_getsym(table, i, &symbol); i++)
+	for (int i = 0; names && names->d_buf && gelf_getsym(table, i, &symbol);
+	     i++)
 		if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC &&
-		    symbol.st_shndx != SHN_UNDEF && symbol.st_name < names->d_size)
-			name_sites(reader->program, symbol.st_value, symbol.st_size,
+		    symbol.st_shndx != SHN_UNDEF &&
+		    symbol.st_name < names->d_size)
+			name_sites(reader->program, symbol.st_value,
+				   symbol.st_size,
 				   (const char *)names->d_buf + symbol.st_name,
 				   names->d_size - symbol.st_name);
 }
@@ -64,7 +68,8 @@ static void name_by_symbols(struct reader *reader, Elf_Scn *section,
 static uint64_t go_number(const Elf_Data *table, uint64_t offset, size_t size)
 {
 	return offset <= table->d_size && size <= table->d_size - offset ?
-		       number_at((const unsigned char *)table->d_buf + offset, size) :
+		       number_at((const unsigned char *)table->d_buf + offset,
+				 size) :
 		       0;
 }
 
@@ -72,9 +77,11 @@ static uint64_t go_number(const Elf_Data *table, uint64_t offset, size_t size)
 static void name_by_go_table(struct reader *reader, const Elf_Data *table,
 			     uint64_t text)
 {
-	uint64_t magic = go_number(table, 0, 4), names = go_number(table, GO_NAMES_AT, 8),
+	uint64_t magic = go_number(table, 0, 4),
+		 names = go_number(table, GO_NAMES_AT, 8),
 		 functions = go_number(table, GO_FUNCTIONS_AT, 8),
-		 count = MIN(go_number(table, GO_COUNT_AT, 8), table->d_size / GO_ENTRY_SIZE);
+		 count = MIN(go_number(table, GO_COUNT_AT, 8),
+			     table->d_size / GO_ENTRY_SIZE);
 
 	if (magic != GO_1_18 && magic != GO_1_20)
 		return;
@@ -86,7 +93,8 @@ static void name_by_go_table(struct reader *reader, const Elf_Data *table,
 
 		if (name < table->d_size)
 			name_sites(reader->program, text + start,
-				   go_number(table, entry + GO_ENTRY_SIZE, 4) - start,
+				   go_number(table, entry + GO_ENTRY_SIZE, 4) -
+					   start,
 				   (const char *)table->d_buf + name,
 				   table->d_size - (size_t)name);
 	}
@@ -103,7 +111,8 @@ void name_functions(struct reader *reader)
 	     gelf_getshdr(section, &header);) {
 		const char *name = section_name(reader, &header);
 
-		if (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM)
+		if (header.sh_type == SHT_SYMTAB ||
+		    header.sh_type == SHT_DYNSYM)
 			name_by_symbols(reader, section, &header);
 		else if (!strcmp(name, ".text"))
 			text = header.sh_addr;

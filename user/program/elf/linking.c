@@ -106,7 +106,9 @@ static bool read_string(struct reader *reader, const GElf_Dyn *entry,
 			reader->error,
 			"malformed dynamic section: a library's name is not in the file");
 	*string = or_out_of_memory(strndup(
-		names + at, MIN(names_size - at, entry->d_tag == DT_NEEDED ? PATH_MAX : LONGEST_PATH_LIST)));
+		names + at,
+		MIN(names_size - at,
+		    entry->d_tag == DT_NEEDED ? PATH_MAX : LONGEST_PATH_LIST)));
 	if (entry->d_tag == DT_NEEDED)
 		program->marks |= library_marks(*string);
 	return program->linking.nr_needed <= MAX_NEEDED ||
@@ -200,7 +202,7 @@ bool read_symbols(struct reader *reader)
 		if (!read_symbol_table(reader, section, header.sh_link))
 			return false;
 	}
-	
+
 	if (!(*marks & (MARK(MTE_HEAP) | MARK(MTE_STACK) | MARK(MTE_GLOBALS))))
 		*marks &= ~(MARK(MTE_SYNC) | MARK(MTE_ASYNC));
 	return true;

@@ -41,7 +41,8 @@ static bool is_from_newer_header(struct note note)
 static bool read_declaration(struct reader *reader, struct note note)
 {
 	struct program *program = reader->program;
-	struct declaration found = { .kinds = FIELD(kinds), .fixed = FIELD(fixed) };
+	struct declaration found = { .kinds = FIELD(kinds),
+				     .fixed = FIELD(fixed) };
 	struct query query;
 
 	if (note.size < sizeof(struct ptrtag_declaration_))
@@ -53,7 +54,6 @@ static bool read_declaration(struct reader *reader, struct note note)
 		return true;
 	}
 
-	
 	for_each_need(id)
 		set_need(&found.needs, id,
 			 word_at(note,
@@ -66,7 +66,8 @@ static bool read_declaration(struct reader *reader, struct note note)
 
 	/* A declaration in a header is in every object that includes it. */
 	return add_declaration(program, &found) ||
-	       set_error(reader->error, "has over %d different ptrtag notes", MAX_DECLARATIONS);
+	       set_error(reader->error, "has over %d different ptrtag notes",
+			 MAX_DECLARATIONS);
 }
 
 static unsigned int android_marks(uint32_t bits)

@@ -56,7 +56,8 @@ static bool read_interpreter(struct reader *reader, const GElf_Phdr *segment)
 			reader->error,
 			"malformed: its ELF interpreter has no proper name");
 	if (!reader->program->interpreter)
-		reader->program->interpreter = or_out_of_memory(strndup(data->d_buf, data->d_size));
+		reader->program->interpreter =
+			or_out_of_memory(strndup(data->d_buf, data->d_size));
 	return true;
 }
 
@@ -172,9 +173,11 @@ static void read_relro(struct reader *reader)
 	while (end && page > SMALLEST_PAGE && (end - 1) / page == data / page)
 		page /= 2;
 	if (page < program->max_page_size)
-		add_assumption(program, (struct assumption){
-			MAX_PAGE_SIZE, page, .who = "its RELRO",
-			.why = "Android's loader would make the data after it read-only" });
+		add_assumption(
+			program,
+			(struct assumption){
+				MAX_PAGE_SIZE, page, .who = "its RELRO",
+				.why = "Android's loader would make the data after it read-only" });
 }
 
 /* Values from 64 up are the processor's own, and say nothing of the system. */
@@ -289,11 +292,13 @@ static enum read_result read_elf(struct reader *reader)
 	return read_contents(reader, &header) ? READ_WHOLE : READ_FAILED;
 }
 
-enum read_result parse_program(void *bytes, size_t size, struct program *program,
-			   struct error *error)
+enum read_result parse_program(void *bytes, size_t size,
+			       struct program *program, struct error *error)
 {
-	struct reader reader = { .bytes = bytes, .file_size = size,
-				 .program = program, .error = error };
+	struct reader reader = { .bytes = bytes,
+				 .file_size = size,
+				 .program = program,
+				 .error = error };
 	enum read_result result;
 
 	memset(program, 0, sizeof(*program));

@@ -44,16 +44,6 @@ static inline bool is_x86_64(const struct reader *reader)
 	       reader->program->abi.word_bits == 64;
 }
 
-/* Little-endian, as both CPUs whose code is read are. 0 for NULL. */
-static inline uint64_t number_at(const unsigned char *bytes, size_t size)
-{
-	uint64_t number = 0;
-
-	while (bytes && size--)
-		number = number << 8 | bytes[size];
-	return number;
-}
-
 /* NULL unless the file holds all of it. */
 const unsigned char *bytes_at_address(const struct reader *reader,
 				      uint64_t address, uint64_t size);

@@ -13,11 +13,11 @@ static void add_region(struct reader *reader, struct regions *regions,
 {
 	if (offset > reader->file_size || size > reader->file_size - offset)
 		return;
-	regions->all = with_room(regions->all, regions->count,
-				 sizeof(*regions->all));
-	regions->all[regions->count++] = (struct region){
-		reader->bytes + offset, (size_t)size, address
-	};
+	regions->all =
+		with_room(regions->all, regions->count, sizeof(*regions->all));
+	regions->all[regions->count++] =
+		(struct region){ reader->bytes + offset, (size_t)size,
+				 address };
 	regions->size += size;
 }
 
@@ -89,7 +89,8 @@ const unsigned char *bytes_at_address(const struct reader *reader,
 		if (segment.p_type == PT_LOAD &&
 		    address - segment.p_vaddr < segment.p_filesz)
 			return offset <= reader->file_size &&
-					       size <= reader->file_size - offset ?
+					       size <= reader->file_size -
+							       offset ?
 				       reader->bytes + offset :
 				       NULL;
 	}

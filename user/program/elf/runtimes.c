@@ -21,7 +21,8 @@ struct runtime {
 	const char *name;
 	/* In two pieces, or ptrtag would find every runtime in itself. */
 	const char *signature[2];
-	const char *hint; /* that its neighbours share, so one search rules all out */
+	const char *
+		hint; /* that its neighbours share, so one search rules all out */
 	assume_fn *assume;
 	const char *why;
 };
@@ -38,7 +39,9 @@ static void assume(struct reader *reader, const struct runtime *runtime,
 static void assume_page_size(struct reader *reader,
 			     const struct runtime *runtime, uint64_t message)
 {
-	uint64_t size = reader->decoder ? find_page_size_test(reader->decoder, message) : 0;
+	uint64_t size = reader->decoder ?
+				find_page_size_test(reader->decoder, message) :
+				0;
 
 	assume(reader, runtime, MAX_PAGE_SIZE, size ?: SMALLEST_PAGE, !size);
 }
@@ -72,7 +75,9 @@ static bool is_address_width(uint64_t bits)
 static uint64_t read_address_width(struct reader *reader, uint64_t message)
 {
 	struct argument arguments[MOST_ARGUMENTS];
-	size_t n = reader->decoder ? find_arguments(reader->decoder, message, arguments) : 0;
+	size_t n = reader->decoder ?
+			   find_arguments(reader->decoder, message, arguments) :
+			   0;
 
 	for (size_t i = 0; i < n; i++) {
 		uint64_t value = arguments[i].is_indirect ?
@@ -80,7 +85,8 @@ static uint64_t read_address_width(struct reader *reader, uint64_t message)
 					 arguments[i].value;
 
 		if (!is_address_width(value))
-			value = number_at(bytes_at_address(reader, value, 4), 4);
+			value = number_at(bytes_at_address(reader, value, 4),
+					  4);
 		if (is_address_width(value))
 			return value;
 	}
@@ -89,7 +95,8 @@ static uint64_t read_address_width(struct reader *reader, uint64_t message)
 
 /* It leaves the top bit of that width to the kernel. */
 static void assume_address_width(struct reader *reader,
-				 const struct runtime *runtime, uint64_t message)
+				 const struct runtime *runtime,
+				 uint64_t message)
 {
 	uint64_t bits = read_address_width(reader, message);
 
@@ -104,7 +111,8 @@ static void assume_page_map(struct reader *reader,
 {
 	(void)message;
 	if (is_arm64(reader) || is_x86_64(reader))
-		assume(reader, runtime, MAX_ADDRESS_BITS, TCMALLOC_ADDRESS_BITS, true);
+		assume(reader, runtime, MAX_ADDRESS_BITS, TCMALLOC_ADDRESS_BITS,
+		       true);
 }
 
 static void assume_window(struct reader *reader, const struct runtime *runtime,
@@ -113,7 +121,10 @@ static void assume_window(struct reader *reader, const struct runtime *runtime,
 	(void)message;
 	if (reader->program->abi.word_bits == 64)
 		assume(reader, runtime, WINDOW_BITS,
-		       is_x86_64(reader) ? 47 : is_arm64(reader) ? 48 : 0, false);
+		       is_x86_64(reader) ? 47 :
+		       is_arm64(reader)	 ? 48 :
+					   0,
+		       false);
 }
 
 static void assume_layout(struct reader *reader, const struct runtime *runtime,
@@ -121,7 +132,8 @@ static void assume_layout(struct reader *reader, const struct runtime *runtime,
 {
 	assume_window(reader, runtime, message);
 	if (reader->program->abi.word_bits == 64)
-		assume(reader, runtime, MAX_ENTROPY, MOST_SANITIZER_ENTROPY, false);
+		assume(reader, runtime, MAX_ENTROPY, MOST_SANITIZER_ENTROPY,
+		       false);
 }
 
 /* clang-format off */
@@ -153,8 +165,8 @@ static uint64_t find_string(const struct reader *reader, const char *text)
 {
 	for (size_t i = 0; i < reader->constants.count; i++) {
 		const struct region *region = &reader->constants.all[i];
-		const unsigned char *at = memmem(region->bytes, region->size,
-						 text, strlen(text));
+		const unsigned char *at =
+			memmem(region->bytes, region->size, text, strlen(text));
 
 		if (!at)
 			continue;
@@ -195,7 +207,8 @@ void find_runtimes(struct reader *reader)
 		if (runtime->hint && runtime->hint != hint)
 			has_hint = find_string(reader, hint = runtime->hint);
 		if (!runtime->hint || has_hint)
-			messages[runtime - runtimes] = find_signature(reader, runtime);
+			messages[runtime - runtimes] =
+				find_signature(reader, runtime);
 		if (messages[runtime - runtimes])
 			*marks |= 1U << runtime->mark;
 	}
@@ -208,6 +221,7 @@ void find_runtimes(struct reader *reader)
 	for_each(runtime, runtimes)
 		if (*marks >> runtime->mark & 1 && runtime->assume)
 			runtime->assume(reader, runtime,
-					message_with_value(reader, runtime,
-							   messages[runtime - runtimes]));
+					message_with_value(
+						reader, runtime,
+						messages[runtime - runtimes]));
 }

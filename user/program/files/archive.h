@@ -39,7 +39,8 @@ enum packing {
 enum packing find_packing(const char *head, size_t size, const char **why);
 
 /* @name is only for showing progress. Each program gets the @promises. */
-struct content read_archive(int fd, const char *name, const struct ptrtag_needs *promises);
+struct content read_archive(int fd, const char *name,
+			    const struct ptrtag_needs *promises);
 
 /* One container image's layers, the lowest first. */
 struct image {
@@ -53,7 +54,8 @@ struct image {
 size_t find_images(struct tree *tree, struct image **images);
 void free_images(struct image *images, size_t count);
 
-typedef void member_fn(const char *path, const struct content *content, void *context);
+typedef void member_fn(const char *path, const struct content *content,
+		       void *context);
 
 /*
  * Gives @tree the files that are left when the layers are unpacked in turn, and

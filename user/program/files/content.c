@@ -8,7 +8,8 @@
 #include "archive.h"
 #include "common/print.h"
 
-struct content content_of(enum read_result result, const struct program *program,
+struct content content_of(enum read_result result,
+			  const struct program *program,
 			  const struct error *error)
 {
 	struct content content = { .result = result };

@@ -34,7 +34,8 @@ struct program_visitor {
 	/* What it is given lasts only for the call. */
 	void (*visit)(const struct linked_program *program, void *context);
 	void (*fail)(const char *name, const char *why, void *context);
-	void (*skip)(const char *name, const char *why, enum skip kind, void *context);
+	void (*skip)(const char *name, const char *why, enum skip kind,
+		     void *context);
 	void *context;
 
 	const char *root; /* of another system's tree; NULL for this machine's */

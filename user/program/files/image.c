@@ -20,7 +20,8 @@ static json_t *read_json(struct tree *tree, const char *path)
 	const struct node *node = find_file(tree, path);
 
 	return node && node->content->bytes ?
-		       json_loadb(node->content->bytes, node->content->size, 0, NULL) :
+		       json_loadb(node->content->bytes, node->content->size, 0,
+				  NULL) :
 		       NULL;
 }
 
@@ -42,7 +43,8 @@ static void find_blob(const json_t *reference, char path[PATH_MAX])
 			 digest + length + !!digest[length]);
 }
 
-static void add_image(struct finder *finder, const char *name, const json_t *layers)
+static void add_image(struct finder *finder, const char *name,
+		      const json_t *layers)
 {
 	struct image image = { .name = copy_or_die(name) };
 	char path[PATH_MAX];
@@ -55,16 +57,20 @@ static void add_image(struct finder *finder, const char *name, const json_t *lay
 		find_blob(layer, path);
 		node = find_file(finder->tree, path);
 		if (!node)
-			set_error(&image.damage, "its layer %.200s is missing", path);
+			set_error(&image.damage, "its layer %.200s is missing",
+				  path);
 		else if (node->content->why)
-			set_error(&image.damage, "its layer %.200s: %.200s", path, node->content->why);
+			set_error(&image.damage, "its layer %.200s: %.200s",
+				  path, node->content->why);
 		/* An empty layer, or an attestation, is no archive. */
 		if (!node || !node->content->members)
 			continue;
-		image.layers = with_room(image.layers, image.nr_layers, sizeof(const struct members *));
+		image.layers = with_room(image.layers, image.nr_layers,
+					 sizeof(const struct members *));
 		image.layers[image.nr_layers++] = node->content->members;
 	}
-	finder->images = with_room(finder->images, finder->count, sizeof(image));
+	finder->images =
+		with_room(finder->images, finder->count, sizeof(image));
 	finder->images[finder->count++] = image;
 }
 
@@ -74,17 +80,23 @@ static void read_docker_manifest(struct finder *finder)
 	size_t i;
 
 	json_array_foreach(manifest, i, entry) {
-		const json_t *tag = json_array_get(json_object_get(entry, "RepoTags"), 0);
+		const json_t *tag =
+			json_array_get(json_object_get(entry, "RepoTags"), 0);
 
-		if (i < MOST_MANIFESTS && json_is_array(json_object_get(entry, "Layers")))
-			add_image(finder, json_string_value(tag) ?: text_of(entry, "Config") ?: "",
+		if (i < MOST_MANIFESTS &&
+		    json_is_array(json_object_get(entry, "Layers")))
+			add_image(finder,
+				  json_string_value(tag)	   ?:
+					  text_of(entry, "Config") ?:
+								     "",
 				  json_object_get(entry, "Layers"));
 	}
 	json_decref(manifest);
 }
 
 /* An index may list platforms whose manifests were not saved. */
-static void read_oci_index(struct finder *finder, const char *path, unsigned int levels)
+static void read_oci_index(struct finder *finder, const char *path,
+			   unsigned int levels)
 {
 	json_t *json = read_json(finder->tree, path), *entry;
 	char blob[PATH_MAX];
@@ -124,7 +136,8 @@ void free_images(struct image *images, size_t count)
 static bool is_hidden(const json_t *set, const char *path)
 {
 	for (size_t length = 1; path[length - 1]; length++)
-		if ((path[length - 1] == '/' || !path[length] || path[length] == '/') &&
+		if ((path[length - 1] == '/' || !path[length] ||
+		     path[length] == '/') &&
 		    json_object_getn(set, path, length))
 			return true;
 	return false;
@@ -145,7 +158,9 @@ static bool take_whiteout(json_t *set, const char *path)
 	if (!name || strncmp(name, WHITEOUT, strlen(WHITEOUT)) != 0)
 		return false;
 	hide(set, format_or_die("%.*s%s", directory, path,
-				strcmp(name, OPAQUE_WHITEOUT) ? name + strlen(WHITEOUT) : ""));
+				strcmp(name, OPAQUE_WHITEOUT) ?
+					name + strlen(WHITEOUT) :
+					""));
 	return true;
 }
 
@@ -157,7 +172,8 @@ static json_t *index_members(const struct members *layer)
 	for (size_t i = 0; i < layer->count; i++)
 		if (layer->all[i].content.result != READ_OTHER)
 			require_memory(!json_object_set_new_nocheck(
-				index, layer->all[i].path, json_integer((json_int_t)i)));
+				index, layer->all[i].path,
+				json_integer((json_int_t)i)));
 	return index;
 }
 
@@ -168,10 +184,13 @@ static void stack_layer(struct tree *tree, const struct members *layer,
 
 	for (size_t i = layer->count; i--;) {
 		const struct member *member = &layer->all[i], *bytes = member;
-		const json_t *other = member->is_hard_link ?
-					      json_object_get(index, member->link) : NULL;
+		const json_t *other =
+			member->is_hard_link ?
+				json_object_get(index, member->link) :
+				NULL;
 
-		if (take_whiteout(hides, member->path) || is_hidden(hidden, member->path))
+		if (take_whiteout(hides, member->path) ||
+		    is_hidden(hidden, member->path))
 			continue;
 		hide(hides, copy_or_die(member->path));
 		if (other)

@@ -38,15 +38,18 @@ static void add_entries(json_t *libraries, const char *bytes, size_t size)
 	for (size_t i = 0; i < header.count; i++) {
 		const char *name;
 
-		memcpy(&entry, start + sizeof(header) + i * sizeof(entry), sizeof(entry));
+		memcpy(&entry, start + sizeof(header) + i * sizeof(entry),
+		       sizeof(entry));
 		/* A variant for some CPUs has a plain twin, which is for every host. */
-		if (entry.name >= size || entry.path >= size || entry.hardware_needs ||
+		if (entry.name >= size || entry.path >= size ||
+		    entry.hardware_needs ||
 		    strnlen(start + entry.name, PATH_MAX) == PATH_MAX ||
 		    strnlen(start + entry.path, PATH_MAX) == PATH_MAX)
 			continue;
 		name = start + entry.name;
 		if (!json_object_get(libraries, name))
-			require_memory(!json_object_set_new_nocheck(libraries, name, json_array()));
+			require_memory(!json_object_set_new_nocheck(
+				libraries, name, json_array()));
 		json_add(json_object_get(libraries, name),
 			 json_string_nocheck(start + entry.path));
 	}
@@ -77,7 +80,8 @@ const json_t *cached_library_paths(struct tree *tree, const char *name)
 		if (cache && tree->cache)
 			add_file(tree->cached_libraries, cache->name);
 		else if (cache && cache->content->bytes)
-			add_entries(tree->cached_libraries, cache->content->bytes,
+			add_entries(tree->cached_libraries,
+				    cache->content->bytes,
 				    cache->content->size);
 	}
 	return json_object_get(tree->cached_libraries, name);

@@ -52,15 +52,19 @@ static bool try_file(const struct request *request, struct tree *tree,
 	struct loader *loader = request->loader;
 	const struct program *program = node ? node->content->program : NULL;
 
-	if (!node || (program ? !is_same_abi(&program->abi, &program_of(loader, 0)->abi) :
+	if (!node || (program ? !is_same_abi(&program->abi,
+					     &program_of(loader, 0)->abi) :
 				node->content->result != READ_FAILED))
 		return false;
 	for (size_t i = 0; program && i < loader->program->nr_files; i++)
 		if (program_of(loader, i) == program)
 			return true;
 	add_file(loader,
-		 (struct linked_file){ node->name, node->name, program, node->content->why },
-		 (struct loaded){ { tree, node->path }, request->name, request->needed_by });
+		 (struct linked_file){ node->name, node->name, program,
+				       node->content->why },
+		 (struct loaded){ { tree, node->path },
+				  request->name,
+				  request->needed_by });
 	return true;
 }
 
@@ -91,7 +95,8 @@ static bool try_path(const struct request *request, const char *path)
 /* The length of $NAME or ${NAME} at @text; 0 if that is not there. */
 static size_t variable_at(const char *text, const char *name)
 {
-	size_t has_braces = text[0] == '$' && text[1] == '{', length = strlen(name);
+	size_t has_braces = text[0] == '$' && text[1] == '{',
+	       length = strlen(name);
 
 	if (*text != '$' || strncmp(text + 1 + has_braces, name, length) != 0 ||
 	    (has_braces && text[2 + length] != '}'))
@@ -99,9 +104,9 @@ static size_t variable_at(const char *text, const char *name)
 	return 1 + length + 2 * has_braces;
 }
 
-/* Tries the name in the directory of @length bytes at @text, which file @owner gave. */
-static bool try_directory(const struct request *request, const char *text,
-			  size_t length, size_t owner)
+/* Tries the @length bytes at @text, which file @owner gave, followed by "/" and @name if there is one. */
+static bool try_expanded(const struct request *request, const char *text,
+			 size_t length, size_t owner, const char *name)
 {
 	const struct place origin = request->loader->loaded[owner].place;
 	bool is_relative = variable_at(text, "ORIGIN");
@@ -115,24 +120,28 @@ static bool try_directory(const struct request *request, const char *text,
 
 		if ((skip = variable_at(text, "ORIGIN")))
 			to = mempcpy(to, origin.path,
-				     (size_t)(strrchr(origin.path, '/') - origin.path));
+				     (size_t)(strrchr(origin.path, '/') -
+					      origin.path));
 		else if ((skip = variable_at(text, "LIB")))
-			to = stpcpy(stpcpy(to, "lib/"),
-				    program_of(request->loader, 0)->abi.multiarch ?: "");
+			to = stpcpy(
+				stpcpy(to, "lib/"),
+				program_of(request->loader, 0)->abi.multiarch ?:
+					"");
 		else
 			*to++ = *text;
 		text += skip ?: 1;
 	}
-	stpcpy(stpcpy(to, "/"), request->name);
+	stpcpy(stpcpy(to, *name ? "/" : ""), name);
 	return is_relative ? try_file(request, origin.tree, path) :
 			     try_path(request, path);
 }
 
-static bool try_list(const struct request *request, const char *list, size_t owner)
+static bool try_list(const struct request *request, const char *list,
+		     size_t owner)
 {
 	for (size_t length; list && *list; list += length + !!list[length]) {
 		length = strcspn(list, ":");
-		if (try_directory(request, list, length, owner))
+		if (try_expanded(request, list, length, owner, request->name))
 			return true;
 	}
 	return false;
@@ -162,10 +171,12 @@ static bool try_caches(const struct request *request)
 	const json_t *path;
 
 	for (size_t i = 0; i < n; i++) {
-		const json_t *paths = cached_library_paths(trees[i], request->name);
+		const json_t *paths =
+			cached_library_paths(trees[i], request->name);
 
 		json_array_foreach(paths, k, path)
-			if (try_file(request, trees[i], json_string_value(path)))
+			if (try_file(request, trees[i],
+				     json_string_value(path)))
 				return true;
 	}
 	return false;
@@ -176,13 +187,16 @@ static bool find_library(const struct request *request)
 	const struct loader *loader = request->loader;
 	size_t owner = request->needed_by;
 
-	if (*request->name == '/')
-		return try_path(request, request->name);
+	if (strchr(request->name, '/'))
+		return try_expanded(request, request->name,
+				    strlen(request->name), owner, "");
 	return try_rpaths(request) ||
 	       (loader->program->is_on_this_machine &&
 		try_list(request, getenv("LD_LIBRARY_PATH"), 0)) ||
-	       try_list(request, program_of(loader, owner)->linking.runpath, owner) ||
-	       try_caches(request) || try_list(request, SYSTEM_DIRECTORIES, 0) ||
+	       try_list(request, program_of(loader, owner)->linking.runpath,
+			owner) ||
+	       try_caches(request) ||
+	       try_list(request, SYSTEM_DIRECTORIES, 0) ||
 	       /* Android looks there, and so do most programs that a script starts. */
 	       try_list(request, "$ORIGIN", owner);
 }

@@ -22,11 +22,13 @@ static void add_abi(struct unpacked *unpacked, const struct abi *abi)
 	for (size_t i = 0; i < unpacked->nr_abis; i++)
 		if (is_same_abi(&unpacked->abis[i], abi))
 			return;
-	unpacked->abis = with_room(unpacked->abis, unpacked->nr_abis, sizeof(*abi));
+	unpacked->abis =
+		with_room(unpacked->abis, unpacked->nr_abis, sizeof(*abi));
 	unpacked->abis[unpacked->nr_abis++] = *abi;
 }
 
-static void add_found(const char *path, const struct content *content, void *context)
+static void add_found(const char *path, const struct content *content,
+		      void *context)
 {
 	struct unpacked *unpacked = context;
 
@@ -52,7 +54,8 @@ static void unpack(struct unpacked *unpacked, char *prefix,
 	*unpacked = (struct unpacked){ .tree.prefix = prefix };
 	stack_layers(&unpacked->tree, layers, nr_layers, add_found, unpacked);
 	if (unpacked->nr_found)
-		qsort(unpacked->found, unpacked->nr_found, sizeof(*unpacked->found), by_path);
+		qsort(unpacked->found, unpacked->nr_found,
+		      sizeof(*unpacked->found), by_path);
 }
 
 static void free_unpacked(struct unpacked *unpacked)
@@ -64,7 +67,8 @@ static void free_unpacked(struct unpacked *unpacked)
 }
 
 static void visit_found(struct unpacked *unpacked, struct found found,
-			struct tree *system, const struct program_visitor *visitor)
+			struct tree *system,
+			const struct program_visitor *visitor)
 {
 	const char *prefix = unpacked->tree.prefix;
 	/* What a compressed file holds goes by that file's name, with no "!". */
@@ -81,8 +85,10 @@ static void visit_found(struct unpacked *unpacked, struct found found,
 		visit_members(name, content->members, system, visitor);
 	} else if (content->program) {
 		link_program(&program,
-			     (struct linked_file){ name, name, content->program, NULL },
-			     (struct place){ &unpacked->tree, *found.path ? found.path : "/" },
+			     (struct linked_file){ name, name, content->program,
+						   NULL },
+			     (struct place){ &unpacked->tree,
+					     *found.path ? found.path : "/" },
 			     system);
 		visitor->visit(&program, visitor->context);
 		free(program.files);
@@ -90,14 +96,16 @@ static void visit_found(struct unpacked *unpacked, struct found found,
 		visitor->fail(name, content->why, visitor->context);
 	} else {
 		visitor->skip(name, content->why,
-			      content->result == READ_NO_CODE ? SKIP_NO_CODE : SKIP_UNREAD,
+			      content->result == READ_NO_CODE ? SKIP_NO_CODE :
+								SKIP_UNREAD,
 			      visitor->context);
 	}
 	free(name);
 }
 
 static void visit_image(char *prefix, const struct image *image,
-			struct tree *system, const struct program_visitor *visitor)
+			struct tree *system,
+			const struct program_visitor *visitor)
 {
 	char *name = or_out_of_memory(strndup(prefix, strlen(prefix) - 1));
 	struct unpacked unpacked;
@@ -106,7 +114,8 @@ static void visit_image(char *prefix, const struct image *image,
 		visitor->fail(name, image->damage.text, visitor->context);
 	for (size_t i = 0; i < image->nr_layers; i++)
 		if (*image->layers[i]->damage.text)
-			visitor->fail(name, image->layers[i]->damage.text, visitor->context);
+			visitor->fail(name, image->layers[i]->damage.text,
+				      visitor->context);
 	unpack(&unpacked, prefix, image->layers, image->nr_layers);
 	unpacked.tree.is_whole_system = true;
 	for (size_t i = 0; i < unpacked.nr_found; i++)
@@ -115,8 +124,8 @@ static void visit_image(char *prefix, const struct image *image,
 	free(name);
 }
 
-static bool is_a_layer(const struct members *members, const struct image *images,
-		       size_t nr_images)
+static bool is_a_layer(const struct members *members,
+		       const struct image *images, size_t nr_images)
 {
 	for (size_t i = 0; i < nr_images; i++)
 		for (size_t k = 0; k < images[i].nr_layers; k++)
@@ -136,11 +145,14 @@ void visit_members(const char *name, const struct members *members,
 	nr_images = find_images(&unpacked.tree, &images);
 	for (size_t i = 0; i < nr_images; i++)
 		visit_image(nr_images == 1 ? format_or_die("%s!", name) :
-					     format_or_die("%s!%s!", name, images[i].name),
+					     format_or_die("%s!%s!", name,
+							   images[i].name),
 			    &images[i], system, visitor);
 	for (size_t i = 0; i < unpacked.nr_found; i++)
-		if (!is_a_layer(unpacked.found[i].content->members, images, nr_images))
-			visit_found(&unpacked, unpacked.found[i], system, visitor);
+		if (!is_a_layer(unpacked.found[i].content->members, images,
+				nr_images))
+			visit_found(&unpacked, unpacked.found[i], system,
+				    visitor);
 	if (*members->damage.text)
 		visitor->fail(name, members->damage.text, visitor->context);
 	free_images(images, nr_images);

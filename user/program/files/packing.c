@@ -27,7 +27,8 @@ enum packing find_packing(const char *head, size_t size, const char **why)
 
 	for_each(kind, kinds)
 		if (size >= kind->offset + strlen(kind->magic) &&
-		    !memcmp(head + kind->offset, kind->magic, strlen(kind->magic))) {
+		    !memcmp(head + kind->offset, kind->magic,
+			    strlen(kind->magic))) {
 			*why = kind->why_not;
 			return *why ? PACKED_OTHERWISE : PACKED;
 		}

@@ -26,7 +26,8 @@ static struct node *new_node(struct tree *tree, const char *path)
 {
 	struct node *node = allocate_or_die(sizeof(*node));
 
-	*node = (struct node){ .name = format_or_die("%s%s", tree->prefix, path) };
+	*node = (struct node){ .name = format_or_die("%s%s", tree->prefix,
+						     path) };
 	node->path = node->name + strlen(tree->prefix);
 	or_out_of_memory(tsearch(node, &tree->nodes, by_path));
 	tree->nr_nodes++;
@@ -79,8 +80,8 @@ static struct node *node_at(struct tree *tree, const char *path)
 }
 
 /* Appends @path to @resolved, which is empty for the top of the tree. */
-static bool descend(struct tree *tree, const char *path, char resolved[PATH_MAX],
-		    unsigned int *links)
+static bool descend(struct tree *tree, const char *path,
+		    char resolved[PATH_MAX], unsigned int *links)
 {
 	if (*path == '/')
 		*resolved = '\0';
@@ -104,7 +105,8 @@ static bool descend(struct tree *tree, const char *path, char resolved[PATH_MAX]
 		if (!node || !node->link)
 			continue;
 		*end = '\0';
-		if (++*links > MAX_LINKS || !descend(tree, node->link, resolved, links))
+		if (++*links > MAX_LINKS ||
+		    !descend(tree, node->link, resolved, links))
 			return false;
 	}
 	return true;
@@ -121,8 +123,9 @@ bool resolve_path(struct tree *tree, const char *path, char resolved[PATH_MAX])
 const struct node *find_file(struct tree *tree, const char *path)
 {
 	char resolved[PATH_MAX];
-	struct node *node =
-		resolve_path(tree, path, resolved) ? known_node(tree, resolved) : NULL;
+	struct node *node = resolve_path(tree, path, resolved) ?
+				    known_node(tree, resolved) :
+				    NULL;
 
 	if (node && !node->content && tree->cache)
 		node->content = read_cached(tree->cache, node->name);

@@ -18,7 +18,8 @@ struct content {
 };
 
 /* Keeps what @reading gave: a copy of @program, or of @error. */
-struct content content_of(enum read_result result, const struct program *program,
+struct content content_of(enum read_result result,
+			  const struct program *program,
 			  const struct error *error);
 void free_content(struct content *content);
 
@@ -32,7 +33,8 @@ struct node {
 
 struct tree {
 	const char *prefix;
-	struct file_cache *cache; /* NULL for an archive, which is given its nodes */
+	struct file_cache
+		*cache; /* NULL for an archive, which is given its nodes */
 	bool is_whole_system;
 	void *nodes;
 	size_t nr_nodes;

@@ -18,7 +18,8 @@ struct visit {
 	struct file_cache cache;
 	struct tree machine, root;
 	struct tree *system; /* one of those */
-	const char *walked; /* the path in the root that is being walked; else NULL */
+	const char *
+		walked; /* the path in the root that is being walked; else NULL */
 };
 
 static void forget_files(struct visit *visit)
@@ -30,14 +31,16 @@ static void forget_files(struct visit *visit)
 
 static void fail(const char *name, const char *why, void *context)
 {
-	const struct program_visitor *visitor = ((struct visit *)context)->visitor;
+	const struct program_visitor *visitor =
+		((struct visit *)context)->visitor;
 
 	visitor->fail(name, why, visitor->context);
 }
 
 static void skip(const char *name, const char *why, void *context)
 {
-	const struct program_visitor *visitor = ((struct visit *)context)->visitor;
+	const struct program_visitor *visitor =
+		((struct visit *)context)->visitor;
 
 	visitor->skip(name, why, SKIP_UNREAD, visitor->context);
 }
@@ -51,7 +54,8 @@ struct file {
 static void visit_elf(struct visit *visit, struct file file)
 {
 	const struct program_visitor *visitor = visit->visitor;
-	const struct content *content = read_cached(&visit->cache, file.real_name);
+	const struct content *content =
+		read_cached(&visit->cache, file.real_name);
 	struct linked_program program = { .is_named = file.is_named,
 					  .is_on_this_machine = !visitor->root,
 					  .is_in_own_system = visitor->root };
@@ -59,21 +63,25 @@ static void visit_elf(struct visit *visit, struct file file)
 	char real[PATH_MAX];
 
 	if (content && content->result == READ_NO_CODE && !file.is_named) {
-		visitor->skip(file.name, content->why, SKIP_NO_CODE, visitor->context);
+		visitor->skip(file.name, content->why, SKIP_NO_CODE,
+			      visitor->context);
 		return;
 	}
 	if (!content || !content->program) {
-		fail(file.name, content ? content->why : strerror(errno), visit);
+		fail(file.name, content ? content->why : strerror(errno),
+		     visit);
 		return;
 	}
 	if (visit->walked) {
-		program.path_in_root = file.real_name + strlen(visit->root.prefix);
+		program.path_in_root =
+			file.real_name + strlen(visit->root.prefix);
 		place = (struct place){ &visit->root, program.path_in_root };
 	} else if (realpath(file.real_name, real)) {
 		place.path = file.real_name = real;
 	}
 	link_program(&program,
-		     (struct linked_file){ file.name, file.real_name, content->program, NULL },
+		     (struct linked_file){ file.name, file.real_name,
+					   content->program, NULL },
 		     place, visit->system);
 	visitor->visit(&program, visitor->context);
 	free(program.files);
@@ -81,10 +89,12 @@ static void visit_elf(struct visit *visit, struct file file)
 
 static void visit_archive(struct visit *visit, struct file file, int fd)
 {
-	struct content content = read_archive(fd, file.name, &visit->visitor->promises);
+	struct content content =
+		read_archive(fd, file.name, &visit->visitor->promises);
 
 	if (content.members)
-		visit_members(file.name, content.members, visit->system, visit->visitor);
+		visit_members(file.name, content.members, visit->system,
+			      visit->visitor);
 	else
 		fail(file.name, content.why, visit);
 	free_content(&content);
@@ -95,7 +105,8 @@ static void visit_open_file(struct visit *visit, struct file file, int fd)
 	const char *why = "neither an ELF file nor an archive";
 	char head[HEAD_SIZE];
 	ssize_t size = pread(fd, head, sizeof(head), 0);
-	enum packing packing = size < 0 ? NOT_PACKED : find_packing(head, (size_t)size, &why);
+	enum packing packing =
+		size < 0 ? NOT_PACKED : find_packing(head, (size_t)size, &why);
 
 	if (size < 0)
 		fail(file.name, strerror(errno), visit);
@@ -113,20 +124,25 @@ static bool is_below(const char *path, const char *directory)
 {
 	size_t length = strlen(directory);
 
-	return !strncmp(path, directory, length) && (path[length] == '/' || !path[length]);
+	return !strncmp(path, directory, length) &&
+	       (path[length] == '/' || !path[length]);
 }
 
 /* Under a root, the walk follows no link, as an absolute one would leave it. */
-static bool follow_in_root(struct visit *visit, const char *name, char *real_name)
+static bool follow_in_root(struct visit *visit, const char *name,
+			   char *real_name)
 {
 	const char *prefix = visit->root.prefix;
 	char *path = stpcpy(real_name, prefix);
 	struct stat status;
 
-	if (!resolve_path(&visit->root, name + strlen(prefix), path) || stat(real_name, &status))
+	if (!resolve_path(&visit->root, name + strlen(prefix), path) ||
+	    stat(real_name, &status))
 		skip(name, "a link that leads nowhere", visit);
 	else if (S_ISDIR(status.st_mode) && !is_below(path, visit->walked))
-		skip(name, "a link to another directory of the root, which is not followed", visit);
+		skip(name,
+		     "a link to another directory of the root, which is not followed",
+		     visit);
 	else
 		return S_ISREG(status.st_mode);
 	return false;
@@ -140,7 +156,9 @@ static void visit_file(const char *name, bool is_named, void *context)
 	struct stat status;
 	int fd;
 
-	if (visit->cache.count + visit->machine.nr_nodes + visit->root.nr_nodes > MOST_REMEMBERED)
+	if (visit->cache.count + visit->machine.nr_nodes +
+		    visit->root.nr_nodes >
+	    MOST_REMEMBERED)
 		forget_files(visit);
 	show_progress(name);
 	if (visit->walked && !lstat(name, &status) && S_ISLNK(status.st_mode)) {
@@ -149,7 +167,8 @@ static void visit_file(const char *name, bool is_named, void *context)
 		file.real_name = real_name;
 	}
 	/* Opening a device can have effects, and opening a pipe can block. */
-	if (is_named && !stat(file.real_name, &status) && !S_ISREG(status.st_mode)) {
+	if (is_named && !stat(file.real_name, &status) &&
+	    !S_ISREG(status.st_mode)) {
 		fail(name, "not a regular file", visit);
 		return;
 	}
@@ -163,15 +182,18 @@ static void visit_file(const char *name, bool is_named, void *context)
 }
 
 /* Where in the root @name is, by its spelling, by its real path, or as the root's own path. */
-static bool find_in_root(struct visit *visit, const char *name, char path[PATH_MAX])
+static bool find_in_root(struct visit *visit, const char *name,
+			 char path[PATH_MAX])
 {
 	const char *prefix = visit->root.prefix;
 	char real[PATH_MAX], real_root[PATH_MAX];
 
 	if (is_below(name, prefix) && (*prefix || *name == '/'))
 		return resolve_path(&visit->root, name + strlen(prefix), path);
-	if (realpath(name, real) && realpath(prefix, real_root) && is_below(real, real_root))
-		return resolve_path(&visit->root, real + strlen(real_root), path);
+	if (realpath(name, real) && realpath(prefix, real_root) &&
+	    is_below(real, real_root))
+		return resolve_path(&visit->root, real + strlen(real_root),
+				    path);
 	return *name == '/' && resolve_path(&visit->root, name, path);
 }
 
@@ -181,7 +203,8 @@ static void visit_path(struct visit *visit, const char *name)
 	char path[PATH_MAX], *in_root = NULL;
 
 	if (visit->visitor->root && find_in_root(visit, name, path))
-		in_root = format_or_die("%s%s", visit->root.prefix, *path ? path : "/");
+		in_root = format_or_die("%s%s", visit->root.prefix,
+					*path ? path : "/");
 	visit->walked = in_root ? path : NULL;
 	walker.visits_links = in_root;
 	walk(in_root ?: name, &walker);
@@ -195,9 +218,11 @@ void visit_programs(char *const *paths, size_t nr_paths,
 	char *prefix = copy_or_die(visitor->root ?: "/");
 	struct stat status;
 
-	if (stat(prefix, &status) || (errno = ENOTDIR, !S_ISDIR(status.st_mode)))
+	if (stat(prefix, &status) ||
+	    (errno = ENOTDIR, !S_ISDIR(status.st_mode)))
 		die("--root %s: %s", prefix, strerror(errno));
-	for (size_t length = strlen(prefix); length && prefix[length - 1] == '/';)
+	for (size_t length = strlen(prefix);
+	     length && prefix[length - 1] == '/';)
 		prefix[--length] = '\0';
 	visit.machine = (struct tree){ .prefix = "", .cache = &visit.cache };
 	visit.root = (struct tree){ .prefix = prefix, .cache = &visit.cache };
