@@ -37,14 +37,14 @@ deps:
 	@selftests/vm/fetch kernel-tools >/dev/null
 
 clean:
-	rm -rf $(addprefix $(O)/,obj abi deb examples guests results selftests static-deps targets ptrtag ptrtag-bench libptrtag.*)
+	rm -rf $(addprefix $(O)/,obj abi deb examples guests results selftests static-deps targets ptrtag ptrtag-bench libptrtag.* launch try-subject*)
 	rm -f kmod/*.o kmod/*.ko kmod/*.mod kmod/*.mod.c kmod/.*.cmd kmod/modules.order \
 		Module.symvers modules.order .*.cmd .module-common.o
 	@rmdir $(O) 2>/dev/null || :
 
 help:
 	@echo 'make              the command and the libraries, in O (build)'
-	@echo '                  WITH_ELF=n, WITH_BPF=n and WITH_BENCH=n leave parts out'
+	@echo '                  WITH_ELF=n and the like leave parts out: see docs/installing.md'
 	@echo 'make run          install what is missing, build, probe, choose, benchmark'
 	@echo 'make lib          the libraries alone; takes CROSS_COMPILE'
 	@echo 'make static       a static ptrtag to copy to hosts, and ptrtag-bench; takes CROSS_COMPILE'
@@ -55,11 +55,11 @@ help:
 	@echo 'make deb          Debian packages, in build/deb'
 	@echo 'make test         install what is missing, then test here and in the guests'
 	@echo 'make test-lam     the guests whose kernels take minutes to compile: LAM, and three more'
-	@echo 'make test-long    the Debian packages, a fresh machine, and faults in ps and trace'
+	@echo 'make test-long    try on every host, the Debian packages, a fresh machine, and faults in ps and trace'
 	@echo 'make fuzz         every parser, for SECONDS (600) each'
 	@echo 'make deps         only install what make test needs'
 	@echo 'make selftests    the test programs, to copy to a test host'
-	@echo 'make guest GUEST=name PROGRAM=file [ARGS=...]   run your program in a guest'
+	@echo 'make guest GUEST=name PROGRAM=file [ARGS=...] [ROOT=tree]   run your program in a guest'
 	@echo 'make lint         the linters and type checks'
 	@echo 'make targets [ONLY=a,b]   measure the speed targets'
 

@@ -71,7 +71,7 @@ cc_arm64 := aarch64-linux-gnu-gcc
 cc_riscv64 := riscv64-linux-gnu-gcc
 cc_ppc64el := powerpc64le-linux-gnu-gcc-12
 cc_s390x := s390x-linux-gnu-gcc-12
-cc_loong64 = $(shell selftests/vm/fetch loongarch-gcc)/usr/bin/loongarch64-linux-gnu-gcc
+cc_loong64 = $(shell selftests/vm/fetch compiler loong64)
 abis_with_libelf := x86_64 arm64 ppc64el s390x
 make_in_abi = $(MAKE) -s O=$(O)/abi/$(1) CC='$(cc_$(1))' CFLAGS='-O2 -Werror' STATIC=y \
 	$(if $(filter $(abis_with_libelf),$(1)),,WITH_ELF=n) \
@@ -90,7 +90,7 @@ sanitized: FORCE
 
 # --- Guests. A row of the table is NAME:SUITE:ARCH:FLAVOUR.
 
-guest_rows := $(shell awk '/^[a-z]/ { gsub("/", ":", $$2); print $$1 ":" $$2 }' selftests/vm/guests.txt)
+guest_rows := $(shell awk '/^[a-z]/ { gsub("/", ":", $$2); print $$1 ":" $$2 }' user/try/guests.txt)
 guest_field = $(word $(2),$(subst :, ,$(filter $(1):%,$(guest_rows))))
 guests := $(foreach row,$(guest_rows),$(firstword $(subst :, ,$(row))))
 lam_guests := $(filter x86-lam%,$(guests))
@@ -99,9 +99,14 @@ modules_of = $(O)/guests/$(call guest_field,$(1),2)/$(call guest_field,$(1),3)/$
 abi_of = $(subst amd64,x86_64,$(call guest_field,$(1),3))
 # x86-64 guests also run x32 and i386, and arm64 ones run x86-64 under qemu-user.
 abis_of = $(call abi_of,$(1)) $(if $(filter x86-%,$(1)),x32 i386) $(if $(filter arm64-%,$(1)),x86_64)
-qemu_of = qemu $(if $(filter $(lam_guests),$(1)),qemu-lam)
+qemu_of = $(LAUNCH) qemu $(if $(filter $(lam_guests),$(1)),qemu-lam)
 
-$(O)/guests/%/built: Kbuild $(wildcard kmod/Kbuild kmod/*.[ch] selftests/kmod/*)
+export LAUNCH := $(O)/launch
+$(O)/obj/selftests/vm/launch.o: | $(requirements)
+$(LAUNCH): $(O)/obj/selftests/vm/launch.o $(product_archives) $(O)/obj/link.stamp
+	$(call quiet,LD)$(link) -o $@ $(filter %.o %.a,$^) $(product_libs)
+
+$(O)/guests/%/built: Kbuild $(wildcard user/try/prepare/*.config) $(wildcard kmod/Kbuild kmod/*.[ch] selftests/kmod/*)
 	@echo '  KMOD  $*'
 	@selftests/vm/build-modules $* $(@D)
 	@test -e $(@D)/skipped || touch $@
@@ -136,8 +141,24 @@ $(results)/inspect.tap: all FORCE
 $(addprefix $(results)/,code.tap debian.tap files.tap): $(results)/%.tap: all FORCE
 	$(call record,selftests/evidence/$* $(O))
 
-$(addprefix $(results)/,check.tap explain.tap): $(results)/%.tap: sanitized FORCE
-	$(call record,selftests/command/$* $(O)/abi/sanitized)
+$(results)/check.tap: all FORCE
+	$(call record,selftests/command/check $(O))
+
+$(results)/explain.tap: sanitized FORCE
+	$(call record,selftests/command/explain $(O)/abi/sanitized)
+
+$(results)/try.tap: all qemu FORCE
+	$(call record,selftests/try/x86 $(O))
+
+$(O)/try-subject $(O)/try-subject-static: selftests/try/programs/subject.c
+	$(call quiet,CC)$(CC) -O1 -g -D_GNU_SOURCE -pthread $(if $(filter %-static,$@),-static) -o $@ $<
+
+la57_modules = $(call modules_of,x86-6.12-la57)
+$(results)/try-verdicts.tap: all $(O)/try-subject $(O)/try-subject-static $(la57_modules)/built $(LAUNCH) FORCE
+	$(call record,selftests/try/verdicts $(O) $(la57_modules) </dev/null)
+
+$(results)/try-hosts.tap: all FORCE
+	$(call record,selftests/try/other-hosts $(O))
 
 $(results)/survey.tap: all abi-x86_64 FORCE
 	$(call record,selftests/survey/tools $(O))
@@ -145,13 +166,13 @@ $(results)/survey.tap: all abi-x86_64 FORCE
 $(results)/install.tap: all FORCE
 	$(call record,selftests/install/tree $(O))
 
-$(results)/packages.tap: abi-x86_64 abi-arm64 FORCE
+$(results)/packages.tap: abi-x86_64 abi-arm64 $(LAUNCH) FORCE
 	$(call record,selftests/install/packages $(O))
 
 $(results)/fresh-%.tap: FORCE
 	$(call record,selftests/install/fresh-machine $*)
 
-$(results)/bpf-faults.tap: abi-x86_64 $(call modules_of,x86-6.12-la57)/built FORCE
+$(results)/bpf-faults.tap: abi-x86_64 $(la57_modules)/built $(LAUNCH) FORCE
 	$(call record,selftests/faults/with-bpf x86-6.12-la57 $(O)/abi/x86_64/selftests)
 
 $(results)/lint-%.tap: $(kselftest)/kselftest_harness.h $(generated_headers) FORCE
@@ -160,13 +181,13 @@ $(results)/lint-%.tap: $(kselftest)/kselftest_harness.h $(generated_headers) FOR
 include selftests/fuzz/fuzz.mk
 
 # SUITES picks some: make test SUITES='host arm64-6.12-mte'
-test: SUITES ?= host sanitized toolchain inspect code debian files check explain survey install $(fuzz_suites) \
+test: SUITES ?= host sanitized toolchain inspect code debian files check explain try try-verdicts survey install $(fuzz_suites) \
 	$(filter-out $(compiled_guests),$(guests))
 test-lam: SUITES ?= $(compiled_guests)
-test-long: SUITES ?= packages bpf-faults fresh-bookworm fresh-trixie
+test-long: SUITES ?= try-hosts packages bpf-faults fresh-bookworm fresh-trixie
 lint: SUITES ?= lint-tidy lint-style lint-types
 test-lam: more_packages := lam
-test-long: more_packages := deb packages
+test-long: more_packages := deb packages lam
 lint: more_packages := lint targets
 
 test test-lam test-long lint:
@@ -188,7 +209,7 @@ guest_program = $(if $(filter %.c,$(PROGRAM)),$(guest_abi)/$(basename $(notdir $
 
 guest:
 	@$(if $(and $(filter $(guests),$(GUEST)),$(PROGRAM)),,\
-		echo 'Usage: make guest GUEST=name PROGRAM=file [ARGS=...]; the guests: $(guests)' >&2; exit 2)
+		echo 'Usage: make guest GUEST=name PROGRAM=file [ARGS=...] [ROOT=tree]; the guests: $(guests)' >&2; exit 2)
 	@user/mk/need-packages build test $(if $(filter $(compiled_guests),$(GUEST)),lam) >&2
 	@$(MAKE) $(parallel) guest-ready >&2
 	@selftests/vm/run-program $(GUEST) $(call modules_of,$(GUEST)) $(guest_abi)/ptrtag \

@@ -69,8 +69,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 					    render_csv, render_html };
 	static struct fleet fleet;
 	const struct given_needs given = { needs, UINT32_MAX };
-	struct program program = { 0 };
-	struct survey survey = { .fleet = &fleet, .program = &program };
+	struct assumption narrow = { .kind = MAX_PAGE_SIZE, .value = 4096 };
+	struct program program = { .assumptions = &narrow,
+				   .nr_assumptions = size % 2 };
+	struct survey survey = { .fleet = &fleet, .stated = &program };
 	struct parsed_object object = { .text = (const char *)data,
 					.length = size };
 
@@ -81,7 +83,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	read_input(&fleet, as_file(data, size));
 	assert(fleet.nr_hosts || fleet.nr_failures);
 	if (fleet.nr_hosts) {
-		apply_given_needs(&program, &given);
+		open_survey(&survey);
 		judge_fleet(&survey, &given);
 		for_each_host(host, &fleet) {
 			struct ptrtag_verdict verdict;
@@ -91,7 +93,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 					       survey.schemes->kind, &verdict));
 		}
 		check_form(forms[size % ARRAY_SIZE(forms)], &survey);
-		free(survey.classes);
+		close_survey(&survey);
 	}
 	fleet_free(&fleet);
 	return 0;

@@ -34,6 +34,7 @@ static const struct target {
 	{ "hot-first", 2, measure_hot_first, false },
 	{ "survey", 2, measure_survey, false },
 	{ "trace", 0.95, measure_trace, false },
+	{ "try", 0.9, measure_try, false },
 	{ "inspect-code", 100, measure_inspect_code, false },
 	{ "survey-scale", 0.9, measure_survey_scale, true },
 	{ "shared-library", 0, measure_shared_library, true },

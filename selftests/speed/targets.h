@@ -74,6 +74,7 @@ double measure_batch_skewed(void);
 double measure_hot_first(void);
 double measure_survey(void);
 double measure_trace(void);
+double measure_try(void);
 double measure_inspect_code(void);
 double measure_survey_scale(void);
 double measure_shared_library(void);

@@ -369,6 +369,11 @@ static const struct {
 	EACH_READING(READING_ROW)
 };
 
+const char *reading_name(enum reading_kind kind)
+{
+	return kinds[kind].name;
+}
+
 bool is_about_tagging(const struct reading *reading)
 {
 	return kinds[reading->kind].is_about_tagging;
@@ -390,7 +395,7 @@ json_t *readings_to_json(const struct readings *readings)
 	for_each_reading(each, readings)
 		json_add(array,
 			 json_pack("{ss sb so so so}", "kind",
-				   kinds[each->kind].name, "is_guess",
+				   reading_name(each->kind), "is_guess",
 				   each->is_guess, "pointer",
 				   each->pointer ? json_mask(each->pointer) :
 						   json_null(),

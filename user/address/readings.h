@@ -54,6 +54,7 @@ void find_readings(struct readings *readings, uint64_t value,
 		   const struct ptrtag_facts *host,
 		   const struct mappings *mappings);
 
+const char *reading_name(enum reading_kind kind);
 bool is_about_tagging(const struct reading *reading);
 json_t *readings_to_json(const struct readings *readings);
 

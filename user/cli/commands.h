@@ -7,6 +7,6 @@
 
 extern const struct command probe_command, choose_command, bench_command,
 	inspect_command, ps_command, trace_command, survey_command,
-	hosts_command, check_command, explain_command;
+	hosts_command, check_command, explain_command, try_command;
 
 #endif

@@ -6,9 +6,9 @@
 static const struct command help_command;
 
 static const struct command *const commands[] = {
-	&probe_command,	 &choose_command,  &check_command, &explain_command,
-	&bench_command,	 &inspect_command, &ps_command,	   &trace_command,
-	&survey_command, &hosts_command,   &help_command,
+	&probe_command, &choose_command,  &check_command, &explain_command,
+	&bench_command, &inspect_command, &try_command,	  &ps_command,
+	&trace_command, &survey_command,  &hosts_command, &help_command,
 };
 
 static void list_commands(void)

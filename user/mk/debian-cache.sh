@@ -4,7 +4,7 @@
 # no privilege, installs nothing, and uses the mirror that this machine uses.
 
 die() {
-	echo "${0##*/}: $*" >&2
+	echo "ptrtag: $*" >&2
 	exit 125
 }
 
@@ -14,37 +14,43 @@ cache=${PTRTAG_CACHE:-${XDG_CACHE_HOME:-/var/tmp}/ptrtag-cache-$UID}
 mkdir -p "$cache"
 [[ -O $cache && ! -L $cache ]] || die "$cache belongs to another user"
 scratch=$(mktemp -d "$cache/tmp.XXXXXX")
+apt_errors=$scratch/apt-errors
 trap 'rm -rf "$scratch"' EXIT
 
-# cached DIR FUNCTION: calls FUNCTION DIR, unless an earlier call finished.
+# cached DIR FUNCTION [NOTICE]: calls FUNCTION DIR, unless an earlier call finished.
 cached() {
+	[[ ! -e $1/ready ]] || return 0
 	(
 		flock 9
 		[[ ! -e $1/ready ]] || exit 0
-		echo "  FETCH ${1##*/}" >&2
+		echo "ptrtag: ${3:-fetching ${1##*/}}, once; it is kept in $1" >&2
+		unfinished_part=$1
+		trap 'rm -rf "$unfinished_part"' EXIT
 		rm -rf "$1"
 		mkdir -p "$1"
-		"$2" "$1"
+		scratch=$(mktemp -dp "$scratch")
+		"$2" "$1" >&2
 		touch "$1/ready"
+		trap - EXIT
 	) 9>"$1.lock"
 }
 
 # archive get|cache ARGUMENT...: apt-get or apt-cache, on the opened archive.
-# What the last one that failed said stays in $scratch/apt/errors.
+# What the last one that failed said stays in $apt_errors.
 archive() {
 	local status=0
 
 	LC_ALL=C "apt-$1" -c "$scratch/apt/conf" "${@:2}" 2>"$scratch/apt/said" || status=$?
 	cat "$scratch/apt/said" >&2
-	((!status)) || cp "$scratch/apt/said" "$scratch/apt/errors"
+	((!status)) || cp "$scratch/apt/said" "$apt_errors"
 	return $status
 }
 
 # Whether that was because the archive is between two states, or the mirror lacks it.
 archive_is_in_flux() {
 	grep -qsE '^E: .*(is expired|does not have a Release file|404 +Not Found|Hash Sum mismatch|unexpected size)' \
-		"$scratch/apt/errors" ||
-		grep -qsE "^E: (Unable to locate package|Can't select candidate|Unable to correct problems)" "$scratch/apt/errors"
+		"$apt_errors" ||
+		grep -qsE "^E: (Unable to locate package|Can't select candidate|Unable to correct problems)" "$apt_errors"
 }
 
 mirror() {
@@ -57,12 +63,16 @@ security_mirror() {
 	mirror Debian-Security | grep . || mirror Debian | sed 's,/*$,-security,'
 }
 
+native_arch() {
+	dpkg --print-architecture 2>/dev/null || true
+}
+
 # open_archive SUITE ARCH [with-sources]
 open_archive() {
 	local state=$scratch/apt main security
-	local options="[arch=amd64,$2 signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]"
+	local options="[arch=$(native_arch),$2 signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]"
 
-	command -v apt-get >/dev/null || die "fetching Debian's packages needs apt"
+	command -v apt-get >/dev/null || die "fetching Debian's packages needs apt; without it, ptrtag try needs --kernel, QEMU and a C compiler"
 	main=$(mirror Debian) security=$(security_mirror)
 	[[ $main ]] || die "apt knows no Debian mirror: run apt-get update"
 	mkdir -p "$state"/{lists/partial,archives/partial,none}
@@ -76,7 +86,7 @@ open_archive() {
 		Dir::State::Lists "$state/lists"; Dir::State::status "/dev/null";
 		Dir::Cache "$state"; Dir::Cache::pkgcache "pkgcache.bin";
 		Dir::Etc::SourceList "$state/sources.list"; Dir::Etc::SourceParts "$state/none";
-		APT::Architectures { "amd64"; "$2"; }; APT::Install-Recommends "false";
+		APT::Architectures { "$(native_arch)"; "$2"; }; APT::Install-Recommends "false";
 		APT::Sandbox::User "$(id -un)"; Acquire::GzipIndexes "false"; Acquire::Retries "3";
 	CONF
 	archive get -qq --error-on=any update
@@ -96,4 +106,13 @@ unpack() {
 		dpkg-deb -x "$deb" "$1"
 		rm "$deb"
 	done
+}
+
+# unpack_with_dependencies DIR PACKAGE...
+unpack_with_dependencies() {
+	local packages
+
+	archive get -s install "${@:2}" >"$scratch/plan"
+	mapfile -t packages < <(awk '/^Inst/ { print $2 }' "$scratch/plan")
+	unpack "$1" "${packages[@]}"
 }

@@ -54,6 +54,7 @@ part = $(if $(call with,$(1)),$(wildcard user/$(2)/*.c),user/$(3))
 optional_objects := $(call objects,$(call part,ELF,program/elf,program/elf-absent.c) \
 	$(if $(call with,ELF),$(call part,CAPSTONE,program/code,program/code-absent.c) \
 		$(call part,DWARF,program/dwarf,program/dwarf-absent.c)) \
+	$(call part,DWARF,try/dwarf,try/dwarf-absent.c) \
 	$(call part,ARCHIVE,program/libarchive,program/libarchive-absent.c) \
 	$(call part,BPF,trace/libbpf,trace/absent.c))
 $(O)/obj/parts.a: $(optional_objects) $(O)/obj/features.stamp

@@ -29,6 +29,7 @@ lib_arch := $(or $(arch_of_$(cpu)),$(if $(filter i%86,$(cpu)),x86),generic)
 
 warnings := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wformat=2 -Wundef
 generated := $(O)/obj/generated
+guest_kit := $(generated)/guest-kit.tar
 # On ppc64, the kernel's __u64 is otherwise not the unsigned long long that it is elsewhere.
 base_flags := -std=gnu11 -D_GNU_SOURCE -D__SANE_USERSPACE_TYPES__ -Iuser/include -Iuser -isystem $(generated)
 compile = $(CC) $(base_flags) $(warnings) $(own_flags) $(CPPFLAGS) $(CFLAGS)
@@ -49,8 +50,8 @@ $(O)/obj/link.stamp: FORCE
 sources_in = $(wildcard $(1:%=user/%/*.c))
 lib_objects := $(call objects,$(call sources_in,lib lib/detect lib/choose lib/pool lib/scan) user/lib/detect/arch/$(lib_arch).c)
 # All between the library and the commands. features.mk adds the optional ones.
-part_objects := $(call objects,$(filter-out %absent.c,$(call sources_in,common host program program/files address verdict survey trace)))
-cli_objects := $(call objects,$(call sources_in,cli cli/inspect cli/survey))
+part_objects := $(call objects,$(filter-out %absent.c,$(call sources_in,common host program program/files address verdict survey trace try try/agent)))
+cli_objects := $(call objects,$(call sources_in,cli cli/inspect cli/survey cli/try))
 product_archives := $(O)/obj/parts.a $(O)/libptrtag.a
 
 include user/mk/features.mk
@@ -59,9 +60,17 @@ include user/mk/features.mk
 $(lib_objects): own_flags := -fPIC -fvisibility=hidden -fno-plt
 $(O)/obj/user/lib/ffi.o: own_flags += -fno-semantic-interposition
 # These embed files, which LTO would lose sight of.
-$(O)/obj/user/cli/survey/html.o $(O)/obj/user/host/named.o: own_flags := -fno-lto
+$(O)/obj/user/cli/survey/html.o $(addprefix $(O)/obj/user/,host/named.o try/guest.o try/prepare.o): own_flags := -fno-lto
+$(O)/obj/user/try/guest.o: user/try/guests.txt
+$(O)/obj/user/try/prepare.o: $(guest_kit)
+$(O)/obj/user/try/prepare.o: own_flags += -Wa,-I$(generated)
 $(O)/obj/user/host/named.o: $(wildcard user/examples/fleet/*)
 $(O)/obj/user/cli/survey/html.o: $(wildcard user/cli/survey/page.*)
+
+# What `ptrtag try` needs to fetch and build a guest, wherever it is installed.
+$(guest_kit): user/mk/debian-cache.sh $(sort $(wildcard $(addprefix user/try/,prepare/* agent/*.[ch] agent/*/*.[ch])))
+	@mkdir -p $(@D)
+	$(call quiet,TAR)tar -cf $@ --format=ustar --owner=0 --group=0 --numeric-owner --mode=644 --mtime=@0 $^
 
 $(O)/obj/%.o: %.c $(O)/obj/compile.stamp
 	@mkdir -p $(@D)

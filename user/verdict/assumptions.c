@@ -150,7 +150,7 @@ struct assumption_verdict judge_assumption(const struct assumption *assumption,
 					   const struct ptrtag_needs *promises,
 					   const struct ptrtag_facts *host)
 {
-	struct assumption_verdict verdict = { RUNS };
+	struct assumption_verdict verdict = { .answer = RUNS };
 	judge_value(&verdict, assumption,
 		    (struct query){ *host, promises_in(promises), false });
 	/* A file only suggests what its author could have stated. */

@@ -126,11 +126,11 @@ static void judge_on_host(struct inspection *inspection,
 	record.facts = process_facts(linked->files->program, facts);
 	record.verdict = judge_linked(linked, facts, inspection->place);
 	if (record.verdict.answer == AT_RISK)
-		record.try_command = suggest_try(&record, inspection->place,
-						 inspection->root);
+		record.try_line = suggest_try(&record, inspection->place,
+					      inspection->root);
 	inspection->answers[record.verdict.answer]++;
 	show(inspection, &record);
-	free(record.try_command);
+	free(record.try_line);
 }
 
 static void visit(const struct linked_program *linked, void *context)

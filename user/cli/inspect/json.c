@@ -73,21 +73,21 @@ static void put_findings(json_t *json, const struct record *record)
 	json_t *evidence = json_array(), *found = json_array(),
 	       *missing = json_array();
 
-	for (size_t i = 0; i < linked->nr_files; i++) {
+	add_evidence(evidence, record, linked->files);
+	for (size_t i = 1; i < linked->nr_files; i++) {
 		const struct linked_file *file = &linked->files[i];
 
 		if (file->program)
 			add_evidence(evidence, record, file);
-		if (i)
-			json_add(file->program ? found : missing,
-				 json_text(file->name));
+		json_add(file->program ? found : missing,
+			 json_text(file->name));
 	}
 	json_put(json, "evidence", evidence);
 	json_put(json, "libraries", found);
 	json_put(json, "missing_libraries", missing);
 	json_put(json, "why_code_unread",
 		 json_pack("s?", linked->files->program->why_code_unread));
-	json_put(json, "try", json_text_or_null(record->try_command ?: ""));
+	json_put(json, "try", json_text_or_null(record->try_line ?: ""));
 }
 
 json_t *record_to_json(const struct record *record)

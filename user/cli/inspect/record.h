@@ -16,7 +16,7 @@ struct record {
 	bool shows_all;
 	struct ptrtag_facts facts; /* as its process would find them */
 	struct verdict verdict;
-	char *try_command; /* NULL unless it is at risk */
+	char *try_line; /* NULL unless it is at risk */
 };
 
 /* @shown has the files whose evidence was printed before, and gains these. */

@@ -142,9 +142,9 @@ void print_record(const struct record *record, json_t *shown)
 		if (verdict->answer == AT_RISK && linked->files[i].program)
 			print_evidence(record, &linked->files[i], shown);
 	libraries = print_missing(linked);
-	if (record->try_command)
+	if (record->try_line)
 		printf("  to settle it: %s\n",
-		       printable(record->try_command).text);
+		       printable(record->try_line).text);
 	if (verdict->answer == RUNS)
 		print_examined(linked->files->program, libraries);
 }

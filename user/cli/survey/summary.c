@@ -1,27 +1,13 @@
 // SPDX-License-Identifier: MIT
 /* What a survey says first. The headline always agrees with the exit status. */
-#include <stdarg.h>
-
 #include "cli/alternatives.h"
 #include "cli/assumption-options.h"
 #include "render.h"
 #include "wording.h"
-#include "common/printable.h"
+#include "common/sentences.h"
 
 #define HOUR (60 * 60)
 #define DAY (24 * HOUR)
-
-PRINTF_LIKE(2)
-static void say(json_t *sentences, const char *format, ...)
-{
-	struct printable sentence;
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(sentence.text, sizeof(sentence.text), format, args);
-	va_end(args);
-	json_add(sentences, json_text(sentence.text));
-}
 
 static void say_what_is_missing(json_t *sentences, const struct fleet *fleet)
 {

@@ -5,6 +5,7 @@
 #include "cli/alternatives.h"
 #include "render.h"
 #include "common/printable.h"
+#include "common/sentences.h"
 #include "survey/groups.h"
 #include "wording.h"
 
@@ -50,21 +51,9 @@ static void print_class(FILE *out, const struct survey *survey,
 	json_decref(cells);
 }
 
-/* Takes the reference. */
-static void print_each(FILE *out, json_t *texts, const char *before)
-{
-	json_t *text;
-	size_t i;
-
-	json_array_foreach(texts, i, text)
-		fprintf(out, "%s%s\n", before,
-			printable(json_string_value(text)).text);
-	json_decref(texts);
-}
-
 static void print_summary(FILE *out, const struct survey *survey)
 {
-	print_each(out, summarise_survey(survey), "");
+	print_sentences(out, summarise_survey(survey), "");
 	if (asks_nothing(survey) && !only_assumes(survey))
 		print_alternatives(out, &survey->advice);
 }
@@ -74,7 +63,7 @@ static void print_step(FILE *out, const struct survey *survey, size_t number)
 	fprintf(out, "%s%s: ", number == 1 ? "\n" : "",
 		describe_step(survey, number).text);
 	print_names(out, survey, GROUP(DROPPED_BY_STEP, number));
-	print_each(out, explain_step(survey, number), "  ");
+	print_sentences(out, explain_step(survey, number), "  ");
 }
 
 static void print_features(FILE *out, const struct survey *survey)

@@ -23,6 +23,9 @@
 #define COUNT_REACH 256
 #define SHL_REACH 24
 
+/* No vector leaves this file, so how i386 would pass one does not matter. */
+#pragma GCC diagnostic ignored "-Wpsabi"
+
 typedef uint8_t block_t __attribute__((vector_size(16)));
 typedef uint64_t halves_t __attribute__((vector_size(16)));
 
