@@ -13,6 +13,7 @@ targets:
 
 targets-built: $(O)/ptrtag $(addprefix $(t)/,measure first-call-static first-call-shared first-call-peer \
 		on-mimalloc on-jemalloc on-glibc)
+	@$(MAKE) static-deps O=$(t)/static
 	@$(MAKE) static O=$(t)/static WITH_BENCH=n
 
 # Inline code takes its user's flags, so both sides get the same ones.

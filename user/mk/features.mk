@@ -44,6 +44,7 @@ base_flags += $(dependency_flags)
 
 # pkg-config would add libxml2 and ICU, for a format that is not read.
 archive_libs := -larchive $(if $(STATIC),-lnettle -lacl -lzstd -llz4 -lbz2 -llzma -lz)
+archive_packages := nettle-dev libacl1-dev libzstd-dev liblz4-dev libbz2-dev
 dw_libs := -ldw $(if $(STATIC),-lbz2 -llzma)
 optional_libs := $(if $(call with,BPF),-lbpf) $(if $(call with,CAPSTONE),-lcapstone) \
 	$(if $(call with,ARCHIVE),$(archive_libs)) $(if $(call with,DWARF),$(dw_libs)) \
@@ -76,8 +77,8 @@ require_program = command -v $(1) >/dev/null || $(call missing,$(1),$(2),$(3))
 require_jansson = $(call require_library,jansson.h,,libjansson-dev)
 require_elf = $(call require_library,gelf.h,$(elf_libs),libelf-dev,$(if $(call with,BPF),WITH_BPF=n )WITH_ELF)
 require_capstone = $(call require_library,capstone/capstone.h,-lcapstone,libcapstone-dev,WITH_CAPSTONE)
-require_dw = $(call require_library,elfutils/libdw.h,$(dw_libs) $(elf_libs),libdw-dev,WITH_DWARF)
-require_archive = $(call require_library,archive.h,$(archive_libs),libarchive-dev,WITH_ARCHIVE)
+require_dw = $(call require_library,elfutils/libdw.h,$(dw_libs) $(elf_libs),libdw-dev$(if $(STATIC), libbz2-dev),WITH_DWARF)
+require_archive = $(call require_library,archive.h,$(archive_libs),libarchive-dev$(if $(STATIC), $(archive_packages)),WITH_ARCHIVE)
 require_bpf = $(call require_library,bpf/libbpf.h,-lbpf $(elf_libs),libbpf-dev,WITH_BPF); \
 	$(call require_program,$(BPF_CC),clang,WITH_BPF); $(call require_program,$(BPFTOOL),bpftool,WITH_BPF)
 require_awk = $(call require_program,awk,mawk,WITH_BENCH)

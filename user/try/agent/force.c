@@ -21,6 +21,7 @@
 /* A static program's thread storage needs a little. malloc() asks for more than this. */
 #define BRK_ALLOWANCE (128 << 10)
 #define START_BRK_FIELD 47
+#define IPC_CALL_SHMAT 21
 #define LARGE_PAGE (2UL << 20)
 
 /* Their low half, on the little-endian architectures that use this. */
@@ -48,6 +49,9 @@ bool stop_at_mappings(const struct settings *settings)
 		UNLESS(SYS_mmap, 4), LOAD(FLAGS_OF_MMAP), BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, MAP_FIXED, 1, 0), STOP, ALLOW,
 #endif
 		UNLESS(SYS_shmat, 1), STOP,
+#ifdef SYS_ipc
+		UNLESS(SYS_ipc, 1), STOP,
+#endif
 		UNLESS(SYS_mremap, 1), STOP,
 		UNLESS(settings->refuses_brk ? SYS_brk : UINT32_MAX, 1), STOP,
 		ALLOW,
@@ -141,16 +145,15 @@ static bool change_mremap(pid_t thread, unsigned long *values[],
 }
 
 /* shmat() takes no hint either, and refuses an address that is in use. */
-static bool change_shmat(unsigned long *values[],
+static bool change_shmat(int id, unsigned long *address, unsigned long flags,
 			 const struct settings *settings)
 {
 	struct shmid_ds segment;
 
-	if (shmctl((int)*values[0], IPC_STAT, &segment) ||
-	    *values[2] & SHM_REMAP)
+	if (*address || flags & SHM_REMAP || shmctl(id, IPC_STAT, &segment))
 		return false;
-	*values[1] = fresh_address(settings, segment.shm_segsz + LARGE_PAGE);
-	return *values[1];
+	*address = fresh_address(settings, segment.shm_segsz + LARGE_PAGE);
+	return *address;
 }
 
 static bool grows_brk(pid_t thread, unsigned long wanted)
@@ -213,8 +216,6 @@ static bool change_arguments(pid_t thread, uint64_t number,
 			     const struct settings *settings,
 			     struct ending *counts)
 {
-	bool goes_high = settings->address_bits != settings->window_bits;
-
 	if (number == SYS_brk) {
 		if (!grows_brk(thread, *values[0]))
 			return false;
@@ -223,12 +224,20 @@ static bool change_arguments(pid_t thread, uint64_t number,
 		counts->nr_refused_brk++;
 		return true;
 	}
+	if (settings->address_bits == settings->window_bits)
+		return false;
 	if (number == SYS_mremap)
-		return goes_high && change_mremap(thread, values, settings);
+		return change_mremap(thread, values, settings);
 	if (number == SYS_shmat)
-		return goes_high && !*values[1] &&
-		       change_shmat(values, settings);
-	return goes_high && number == SYS_mmap &&
+		return change_shmat((int)*values[0], values[1], *values[2],
+				    settings);
+#ifdef SYS_ipc
+	if (number == SYS_ipc)
+		return *values[0] == IPC_CALL_SHMAT &&
+		       change_shmat((int)*values[1], values[4], *values[2],
+				    settings);
+#endif
+	return number == SYS_mmap &&
 	       change_mmap(thread, values, settings, counts);
 }
 

@@ -220,6 +220,6 @@ agent_path() {
 	local directory
 
 	directory=$cache/agent-$arch-$(digest "$recipes"/../agent/*.[ch] "$recipes"/../agent/*/*.[ch])
-	cached "$directory" compile_agent "compiling the agent that runs in an $arch guest"
+	cached "$directory" compile_agent "compiling the agent for $arch guests"
 	echo "$directory"
 }
