@@ -17,6 +17,9 @@
 #include "values.h"
 
 #define STEPS_FROM_ONE_CUT 512
+/* With so many sites, more of them add little, so the search goes less far. */
+#define PLENTY_OF_SITES 32
+#define STEPS_WITH_PLENTY 64
 #define STEPS_OF_A_SHORT_WAY 24
 #define STEPS_BETWEEN_SHIFTS 8
 #define STEPS_OF_AN_ACCESSOR 4
@@ -303,10 +306,13 @@ static void drop_numbers(struct search *search, size_t first_result)
 static void follow(struct search *search, struct path path)
 {
 	size_t steps = 0, first_result = search->nr_results;
+	size_t most = search->program->nr_sites < PLENTY_OF_SITES ?
+			      STEPS_FROM_ONE_CUT :
+			      STEPS_WITH_PLENTY;
 
 	search->first_site = search->program->nr_sites;
 	search->nr_open = search->nr_numbers = 0;
-	for (; steps < STEPS_FROM_ONE_CUT && search->steps_left; steps++) {
+	for (; steps < most && search->steps_left; steps++) {
 		search->steps_left--;
 		if (step(search, &path, !path.values.count))
 			continue;
@@ -470,9 +476,10 @@ bool find_sites(struct code *code, struct program *program)
 
 	for_each_region(region, code)
 		code->cpu->each_cut(*region, follow_cut, search);
-	/* Each round searches all the code, so later ones are only for a file with no site yet. */
-	for (int round = 0; round < MOST_ACCESSORS_IN_A_ROW &&
-			    search->nr_results && !(round && program->nr_sites);
+	/* Each round searches all the code, so those after the first are only for a file with no site yet. */
+	for (int round = 0;
+	     round < MOST_ACCESSORS_IN_A_ROW && search->nr_results &&
+	     program->nr_sites < (round ? 1 : PLENTY_OF_SITES);
 	     round++)
 		follow_results(search);
 	sort_sites(program);

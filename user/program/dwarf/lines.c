@@ -2,15 +2,12 @@
 /* The source line of each site, from the file's debug information or its debug file's. */
 #include <elfutils/libdw.h>
 #include <elfutils/libdwelf.h>
-#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "common/print.h"
+#include "debug-file.h"
 #include "program/elf/reader.h"
-
-#define DEBUG_FILES "/usr/lib/debug/.build-id"
-#define LONGEST_BUILD_ID 64
 
 static void name_lines_in(struct program *program, Dwarf_Die *unit,
 			  uint64_t start, uint64_t end)
@@ -45,27 +42,13 @@ static void read_lines(struct program *program, Dwarf *dwarf)
 				name_lines_in(program, &unit, start, end);
 }
 
-static int open_debug_file(Elf *elf)
-{
-	char path[sizeof(DEBUG_FILES "//.debug") + 2 * LONGEST_BUILD_ID], *end;
-	const void *id;
-	ssize_t size = dwelf_elf_gnu_build_id(elf, &id);
-
-	if (size < 2 || size > LONGEST_BUILD_ID)
-		return -1;
-	end = stpcpy(path, DEBUG_FILES);
-	for (ssize_t i = 0; i < size; i++)
-		end += sprintf(end, "%s%02x", i < 2 ? "/" : "",
-			       ((const unsigned char *)id)[i]);
-	stpcpy(end, ".debug");
-	return open(path, O_RDONLY | O_CLOEXEC);
-}
-
 void name_lines(struct reader *reader)
 {
 	Dwarf *dwarf = dwarf_begin_elf(reader->elf, DWARF_C_READ, NULL);
 	struct reader debug = *reader;
-	int fd = dwarf ? -1 : open_debug_file(reader->elf);
+	const void *id = NULL;
+	ssize_t id_size = dwarf ? 0 : dwelf_elf_gnu_build_id(reader->elf, &id);
+	int fd = open_debug_file("", id, id_size);
 
 	if (fd >= 0)
 		dwarf = dwarf_begin(fd, DWARF_C_READ);

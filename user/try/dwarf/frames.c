@@ -9,6 +9,7 @@
 
 #include "address/readings.h"
 #include "common/print.h"
+#include "program/dwarf/debug-file.h"
 #include "try/crash.h"
 
 #define THREAD 1
@@ -125,17 +126,38 @@ static int take_frame(Dwfl_Frame *state, void *context)
 	return crash->nr_frames < MOST_FRAMES ? DWARF_CB_OK : DWARF_CB_ABORT;
 }
 
+/* A module's own data is the root. */
+static int find_debug_file(Dwfl_Module *module, void **root, const char *name,
+			   Dwarf_Addr start, const char *path, const char *link,
+			   GElf_Word checksum, char **found)
+{
+	const unsigned char *id = NULL;
+	int size = dwfl_module_build_id(module, &id, &start);
+
+	(void)name;
+	(void)path;
+	(void)link;
+	(void)checksum;
+	(void)found;
+	return open_debug_file(*root ?: "", id, size);
+}
+
 /* With a root, the user's own directories are still this machine's. */
 static void report_file(Dwfl *dwfl, const struct mapping *mapping,
 			const char *root)
 {
 	char *in_root = format_or_die("%s%s", root ?: "", mapping->name);
 	const char *path = access(in_root, F_OK) ? mapping->name : in_root;
+	Dwfl_Module *module = NULL;
 	struct stat status;
+	void **data;
 
 	if (!stat(path, &status) && S_ISREG(status.st_mode))
-		dwfl_report_elf(dwfl, mapping->name, path, -1, mapping->start,
-				false);
+		module = dwfl_report_elf(dwfl, mapping->name, path, -1,
+					 mapping->start, false);
+	if (module &&
+	    dwfl_module_info(module, &data, NULL, NULL, NULL, NULL, NULL, NULL))
+		*data = (char *)root;
 	free(in_root);
 }
 
@@ -147,11 +169,8 @@ void find_frames(struct crash *crash, const struct snapshot *snapshot,
 		.memory_read = read_stack,
 		.set_initial_registers = set_registers
 	};
-	char *debug_path =
-		format_or_die(":.debug:%s/usr/lib/debug", root ?: "");
-	const Dwfl_Callbacks callbacks = { dwfl_build_id_find_elf,
-					   dwfl_standard_find_debuginfo, NULL,
-					   &debug_path };
+	static const Dwfl_Callbacks callbacks = { .find_debuginfo =
+							  find_debug_file };
 	struct unwinding unwinding = {
 		crash, snapshot, host, or_out_of_memory(dwfl_begin(&callbacks))
 	};
@@ -170,5 +189,4 @@ void find_frames(struct crash *crash, const struct snapshot *snapshot,
 		name_frame(add_frame(crash, mappings, crash->fault.pc),
 			   unwinding.dwfl, crash->fault.pc);
 	dwfl_end(unwinding.dwfl);
-	free(debug_path);
 }

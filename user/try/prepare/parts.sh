@@ -210,7 +210,7 @@ compile_agent() {
 	local cc
 
 	cc=$(compiler_path)
-	"$cc" -O2 -s -std=gnu11 -D_GNU_SOURCE -static "$recipes"/../agent/{.,guest}/*.c -o "$1/init"
+	"$cc" -O2 -s -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -static "$recipes"/../agent/{.,guest}/*.c -o "$1/init"
 	[[ $arch != arm64 ]] ||
 		"$cc" -O2 -s -D_GNU_SOURCE -shared -fPIC -nostdlib -fno-builtin "$recipes"/../agent/preload/*.c -o "$1/tagged-heap.so"
 }
@@ -219,7 +219,7 @@ compile_agent() {
 agent_path() {
 	local directory
 
-	directory=$cache/agent-$arch-$(digest "$recipes"/../agent/*.[ch] "$recipes"/../agent/*/*.[ch])
+	directory=$cache/agent-$arch-$(digest "$recipes"/parts.sh "$recipes"/../agent/*.[ch] "$recipes"/../agent/*/*.[ch])
 	cached "$directory" compile_agent "compiling the agent for $arch guests"
 	echo "$directory"
 }
