@@ -4,6 +4,7 @@
  * themselves, so what it says of some bytes is remembered for all files.
  */
 #include <elf.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "common/print.h"
@@ -48,20 +49,34 @@ void close_code(struct code *code)
 	free(code);
 }
 
+/* Capstone does not check all of its allocations. */
+static void *zeroed_or_die(size_t n, size_t size)
+{
+	return or_out_of_memory(calloc(n, size));
+}
+
+static void *resized_or_die(void *old, size_t size)
+{
+	return or_out_of_memory(realloc(old, size));
+}
+
 static struct decoder *decoder_of(const struct cpu *cpu)
 {
+	static const cs_opt_mem memory = { allocate_or_die, zeroed_or_die,
+					   resized_or_die, free, vsnprintf };
 	static struct decoder *decoders[2];
 	struct decoder **decoder = &decoders[cpu == &x86_cpu];
 	cs_err error;
 
 	if (*decoder)
 		return *decoder;
-	*decoder = or_out_of_memory(calloc(1, sizeof(**decoder)));
+	*decoder = zeroed_or_die(1, sizeof(**decoder));
+	cs_option(0, CS_OPT_MEM, (uintptr_t)&memory);
 	error = cs_open(cpu->arch, cpu->mode, &(*decoder)->capstone);
 	if (error)
 		die("Capstone: %s", cs_strerror(error));
 	cs_option((*decoder)->capstone, CS_OPT_DETAIL, CS_OPT_ON);
-	(*decoder)->decoded = or_out_of_memory(cs_malloc((*decoder)->capstone));
+	(*decoder)->decoded = cs_malloc((*decoder)->capstone);
 	return *decoder;
 }
 
