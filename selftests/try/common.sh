@@ -16,7 +16,7 @@ echo 'local a, s = {}, 0; for i = 0, 19999 do a[#a + 1] = { v = i } end; for _, 
 echo 'print(sum(r["v"] for r in [{"v": i} for i in range(20000)]))' >sum.py
 # shellcheck disable=SC2016 # they are Perl's and bash's
 {
-	echo '$s += $_->{v} for map { { v => $_ } } 0 .. 19999; print "$s\n"' >sum.pl
+	echo '$s += $_->{v} for map { { v => $_ } } 0 .. 19999; print $s, $/' >sum.pl
 	echo 'a=({0..19999}); for r in "${a[@]}"; do ((s += r)); done; echo $s' >sum.sh
 }
 echo '(display (apply + (map car (map list (iota 20000))))) (newline)' >sum.scm

@@ -13,5 +13,5 @@ choose_guest() {
 		die "no guest '$1'; there are:$(awk '!/^#/ { printf " %s", $1 }' "$recipes/../guests.txt")"
 	choose_kernel "$kernel"
 	abi=${arch/amd64/x86_64} qemu=qemu
-	[[ $model != *,lam=* ]] || qemu=qemu-lam
+	[[ $model != *,lam=* ]] || qemu='qemu-lam'
 }

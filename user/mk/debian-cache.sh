@@ -28,8 +28,7 @@ cached() {
 		trap 'rm -rf "$unfinished_part"' EXIT
 		rm -rf "$1"
 		mkdir -p "$1"
-		scratch=$(mktemp -dp "$scratch")
-		"$2" "$1" >&2
+		scratch=$(mktemp -dp "$scratch") "$2" "$1" >&2
 		touch "$1/ready"
 		trap - EXIT
 	) 9>"$1.lock"
@@ -70,7 +69,9 @@ native_arch() {
 # open_archive SUITE ARCH [with-sources]
 open_archive() {
 	local state=$scratch/apt main security
-	local options="[arch=$(native_arch),$2 signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]"
+	local options
+
+	options="[arch=$(native_arch),$2 signed-by=/usr/share/keyrings/debian-archive-keyring.gpg]"
 
 	command -v apt-get >/dev/null || die "fetching Debian's packages needs apt; without it, ptrtag try needs --kernel, QEMU and a C compiler"
 	main=$(mirror Debian) security=$(security_mirror)

@@ -230,7 +230,7 @@ static void say_verdict(json_t *lines, const struct try_options *options,
 		say(lines,
 		    "%s breaks when it is given %s; without %s it passes.",
 		    name, worst.text,
-		    strncmp(worst.text, "a ", 2) ||
+		    strncmp(worst.text, "a ", 2) != 0 ||
 				    strstr(worst.text, " and only") ?
 			    "them" :
 			    "that");

@@ -476,6 +476,7 @@ bool find_sites(struct code *code, struct program *program)
 
 	for_each_region(region, code)
 		code->cpu->each_cut(*region, follow_cut, search);
+	sort_sites(program); /* one may have been found from several starts */
 	/* Each round searches all the code, so those after the first are only for a file with no site yet. */
 	for (int round = 0;
 	     round < MOST_ACCESSORS_IN_A_ROW && search->nr_results &&

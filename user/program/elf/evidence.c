@@ -15,10 +15,11 @@
 static void count_site(struct program *program, size_t first,
 		       const struct site *site)
 {
-	struct assumption *each = program->assumptions + first;
+	struct assumption *each;
 
-	for (; each < program->assumptions + program->nr_assumptions; each++) {
-		if (each - program->assumptions - first == MOST_KINDS_OF_SITE)
+	for (size_t i = first; i < program->nr_assumptions; i++) {
+		each = &program->assumptions[i];
+		if (i - first == MOST_KINDS_OF_SITE)
 			each->value &= site->kept >> site->sign_extended;
 		else if (each->value != site->kept ||
 			 each->sign_extended != site->sign_extended)

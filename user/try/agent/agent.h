@@ -25,7 +25,7 @@ _Noreturn void give_up(const char *what, const char *name);
 
 /* Starts the program on the standard @streams, and sends @events all that becomes of it. */
 _Noreturn void supervise(const struct job *job, const int streams[3],
-			 int events, enter_fn *enter);
+			 int events_to, enter_fn *enter);
 
 /* The whole of /proc/@pid/@name, to be freed; NULL on failure. */
 char *read_proc(pid_t pid, const char *name, size_t *size);

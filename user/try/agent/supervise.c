@@ -239,13 +239,13 @@ static int follow(struct supervisor *supervisor)
 	}
 }
 
-void supervise(const struct job *job, const int streams[3], int to,
+void supervise(const struct job *job, const int streams[3], int events_to,
 	       enter_fn *enter)
 {
 	static struct supervisor supervisor;
 	int ends[2], exec_errno = 0;
 
-	events = to;
+	events = events_to;
 	supervisor.settings = &job->settings;
 	if (enter)
 		enter(job);
