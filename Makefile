@@ -8,7 +8,7 @@ KDIR ?= /lib/modules/$(shell uname -r)/build
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all command lib examples static module run deps clean help
+.PHONY: all command lib single-header examples static module run deps clean help
 
 # A sub-make on every core, unless the caller gave -j.
 parallel = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
@@ -37,7 +37,7 @@ deps:
 	@selftests/vm/fetch kernel-tools >/dev/null
 
 clean:
-	rm -rf $(addprefix $(O)/,obj abi deb examples guests results selftests static-deps targets ptrtag ptrtag-bench libptrtag.* launch try-subject*)
+	rm -rf $(addprefix $(O)/,obj abi deb examples guests results selftests single-header static-deps targets ptrtag ptrtag-bench libptrtag.* launch try-subject*)
 	rm -f kmod/*.o kmod/*.ko kmod/*.mod kmod/*.mod.c kmod/.*.cmd kmod/modules.order \
 		Module.symvers modules.order .*.cmd .module-common.o
 	@rmdir $(O) 2>/dev/null || :
@@ -47,6 +47,7 @@ help:
 	@echo '                  WITH_ELF=n and the like leave parts out: see docs/installing.md'
 	@echo 'make run          install what is missing, build, probe, choose, benchmark'
 	@echo 'make lib          the libraries alone; takes CROSS_COMPILE'
+	@echo 'make single-header   the library as one file to copy: build/single-header/ptrtag.h'
 	@echo 'make static       a static ptrtag to copy to hosts, and ptrtag-bench; takes CROSS_COMPILE'
 	@echo 'make static-deps  fetch the libraries for that, if a cross compiler lacks them'
 	@echo 'make examples     the programs in user/examples'

@@ -5,7 +5,7 @@
 
 # --- The programs, for the compiler in use: SUBJECT/NAME.c is SUBJECT-NAME.
 
-test_subjects := word choose detect module command bench examples pool scan inspect trace survey faults
+test_subjects := word value choose detect module command bench examples pool scan inspect trace survey faults
 test_sources := $(wildcard $(test_subjects:%=selftests/%/*.c))
 test_name = $(O)/selftests/$(subst /,-,$(patsubst selftests/%.c,%,$(1)))
 support_objects := $(call objects,$(wildcard selftests/support/*.c))
@@ -27,7 +27,7 @@ test_flags := -isystem $(kselftest) -Iselftests -Wno-shadow -Wno-missing-prototy
 $(test_objects): own_flags := $(test_flags)
 $(test_objects): | $(kselftest)/kselftest_harness.h $(requirements)
 
-$(O)/obj/selftests/word/fast-math.o: own_flags += -ffast-math
+$(O)/obj/selftests/word/fast-math.o $(O)/obj/selftests/value/fast-math.o: own_flags += -ffast-math
 
 $(O)/obj/support.a: $(support_objects)
 
@@ -134,6 +134,9 @@ $(results)/sanitized.tap: sanitized FORCE
 $(results)/toolchain.tap: all abi-x86_64 abi-arm64 abi-riscv64 FORCE
 	$(call record,selftests/toolchain/run $(O))
 
+$(results)/values.tap: all single-header abi-x86_64 abi-arm64 FORCE
+	$(call record,selftests/toolchain/values $(O))
+
 $(results)/inspect.tap: all FORCE
 	$(call record,selftests/toolchain/inspect $(O))
 
@@ -181,7 +184,7 @@ $(results)/lint-%.tap: $(kselftest)/kselftest_harness.h $(generated_headers) FOR
 include selftests/fuzz/fuzz.mk
 
 # SUITES picks some: make test SUITES='host arm64-6.12-mte'
-test: SUITES ?= host sanitized toolchain inspect code debian files check explain try try-verdicts survey install $(fuzz_suites) \
+test: SUITES ?= host sanitized toolchain values inspect code debian files check explain try try-verdicts survey install $(fuzz_suites) \
 	$(filter-out $(compiled_guests),$(guests))
 test-lam: SUITES ?= $(compiled_guests)
 test-long: SUITES ?= try-hosts packages bpf-faults fresh-bookworm fresh-trixie

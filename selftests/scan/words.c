@@ -36,6 +36,7 @@ static void pick_scheme(struct sample *t)
 		needs.align = 1U << BELOW(7);
 		needs.int_bits = BELOW(2);
 		needs.scanner_safe = !BELOW(4);
+		needs.doubles = kind >= PTRTAG_HIGH_BOX;
 		t->narrow = !kind;
 		t->s = kind ? ptrtag_layout(kind, &needs) :
 			      ptrtag_scheme32(needs.tag_bits, needs.int_bits);

@@ -15,6 +15,9 @@ static const struct target {
 } targets[] = {
 	{ "startup", 5, measure_startup, false },
 	{ "probe-command", 3.5, measure_probe_command, false },
+	{ "value-vm", 0.97, measure_value_vm, false },
+	{ "value-debug", 0.67, measure_value_debug, false },
+	{ "atomic", 0.95, measure_atomic, false },
 	{ "specialised", 0.97, measure_specialised, false },
 	{ "generic", 2, measure_generic, false },
 	{ "int", 5, measure_int, false },

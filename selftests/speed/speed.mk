@@ -11,7 +11,11 @@ targets:
 	@$(MAKE) -s $(parallel) targets-built
 	@$(t)/measure $(t) $(ONLY)
 
-targets-built: $(O)/ptrtag $(addprefix $(t)/,measure first-call-static first-call-shared first-call-peer \
+# NAME-COMPILER-SIDE
+counted := $(foreach name,vm-O2 vm-O0 stack,$(foreach cc,gcc clang,$(name)-$(cc)-ours $(name)-$(cc)-peer))
+part = $(word $(1),$(subst -, ,$*))
+
+targets-built: $(O)/ptrtag $(addprefix $(t)/,$(counted) measure first-call-static first-call-shared first-call-peer \
 		on-mimalloc on-jemalloc on-glibc)
 	@$(MAKE) static-deps O=$(t)/static
 	@$(MAKE) static O=$(t)/static WITH_BENCH=n
@@ -41,6 +45,12 @@ $(t)/first-call-shared: $(measured)/first-call.c $(O)/libptrtag.so
 	$(as_a_user) -L$(O) -Wl,-rpath,$(abspath $(O)) -lptrtag
 $(t)/first-call-peer: $(measured)/first-call.c
 	$(as_a_user) -DPEER -O3 -march=native -lcpu_features
+$(t)/vm-%: $(wildcard user/examples/vm/*) $(measured)/vm-by-hand.h $(O)/libptrtag.a
+	$(call quiet,CC)mkdir -p $(@D); $(call part,2) -$(call part,1) -Iuser/include -o $@ $(filter %.c %.a,$^) \
+		$(if $(filter %-peer,$*),-include $(measured)/vm-by-hand.h)
+$(t)/stack-%: $(measured)/stack.cpp $(O)/libptrtag.a
+	$(call quiet,CXX)mkdir -p $(@D); $(if $(filter gcc-%,$*),g++,clang++) -O2 -Iuser/include -o $@ $^ \
+		$(if $(filter %-peer,$*),-DPEER)
 $(t)/on-%: $(measured)/on-peer.c $(wildcard user/bench/heaps/*)
 	$(as_a_user) -O3 -march=native -fno-plt -Iuser user/bench/checkpoint.c \
 		$(if $(filter mimalloc,$*),-DMIMALLOC) $(if $(filter glibc,$*),,-l$*)

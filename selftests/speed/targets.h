@@ -55,6 +55,9 @@ PRINTF_LIKE(1) _Noreturn void give_up(const char *format, ...);
 
 double measure_startup(void);
 double measure_probe_command(void);
+double measure_value_vm(void);
+double measure_value_debug(void);
+double measure_atomic(void);
 double measure_specialised(void);
 double measure_generic(void);
 double measure_int(void);

@@ -109,7 +109,8 @@ static void measure_case(struct figure *figure, const struct compiler *compiler,
 	struct trial trial = { .rounds = ours == SPECIALISED ? ROUNDS :
 							       ROUNDS / 4 };
 
-	if (ptrtag_verify(kind, needs))
+	if (ptrtag_verify(kind, needs) ||
+	    !compiler->builds[0]->by_hand[kind][loop])
 		return;
 	snprintf(trial.name, sizeof(trial.name), "%s/%s", compiler->name,
 		 names[loop]);

@@ -36,9 +36,18 @@ static bool self_tag_holds(uint64_t bits)
 	       exponent >= 961;
 }
 
+static bool box_holds(uint64_t bits)
+{
+	int exponent = (int)(bits >> 52 & 0x7ff) - 1023;
+
+	return !(bits & SIGN) || exponent < -767 || exponent >= -511;
+}
+
 PTRTAG_BODY bool stays_a_double(struct ptrtag_scheme s, double d, uint64_t bits)
 {
-	bool fits = s.kind == PTRTAG_NAN_BOX || self_tag_holds(bits);
+	bool fits = s.kind == PTRTAG_NAN_BOX ||
+		    (s.kind == PTRTAG_SELF_TAG ? self_tag_holds(bits) :
+						 box_holds(bits));
 	bool payload_goes = s.kind == PTRTAG_NAN_BOX &&
 			    bits >= 0xfff8000000000000;
 	ptrtag_word w = { 0x5a5a };
@@ -109,7 +118,7 @@ TEST(every_exponent_is_kept_or_refused_as_promised)
 {
 	for (uint64_t exponent = 0; exponent < 2048; exponent++) {
 		for (enum ptrtag_kind kind = PTRTAG_NAN_BOX;
-		     kind <= PTRTAG_SELF_TAG; kind++) {
+		     kind <= PTRTAG_LOW_BOX; kind++) {
 			struct ptrtag_scheme s = ptrtag_layout(kind, &needs);
 
 			ASSERT_TRUE(both_signs_stay(s, exponent << 52));

@@ -35,6 +35,12 @@ static int tag_place(struct model m)
 		return 57;
 	case PTRTAG_NAN_BOX:
 		return 50 - m.n;
+	case PTRTAG_HIGH_BOX:
+		return 56;
+	case PTRTAG_MID_BOX:
+		return 52;
+	case PTRTAG_LOW_BOX:
+		return 8;
 	default:
 		return !m.scanner;
 	}
@@ -58,6 +64,12 @@ static int pointer_place(struct model m, int bit)
 		return within(bit - (drop < m.g ? drop : m.g), 0, tag - 1);
 	case PTRTAG_SELF_TAG:
 		return within(bit, 3, 63);
+	case PTRTAG_HIGH_BOX:
+		return within(bit, 0, 55);
+	case PTRTAG_MID_BOX:
+		return bit < 52 ? bit : within(bit, 56, 59);
+	case PTRTAG_LOW_BOX:
+		return bit >= 56 ? bit - 56 : within(bit + 8, 8 + m.n, 59);
 	default:
 		return bit >= tag && bit < tag + m.n ? NOWHERE :
 						       within(bit, m.ints, 63);
@@ -66,7 +78,9 @@ static int pointer_place(struct model m, int bit)
 
 static bool model_pack(struct model m, uint64_t p, uint64_t tag, uint64_t *word)
 {
-	*word = m.kind == PTRTAG_NAN_BOX ? 0xfffc000000000000 : 0;
+	*word = m.kind == PTRTAG_NAN_BOX  ? 0xfffc000000000000 :
+		m.kind >= PTRTAG_HIGH_BOX ? 0x9000000000000000 :
+					    0;
 	for (int bit = 0; bit < (int)WORD; bit++) {
 		if (p >> bit & 1 && pointer_place(m, bit) == NOWHERE)
 			return false;
@@ -154,6 +168,9 @@ KIND(mid_bits, PTRTAG_MID_BITS);
 KIND(hw_tag, PTRTAG_HW_TAG);
 KIND(nan_box, PTRTAG_NAN_BOX);
 KIND(self_tag, PTRTAG_SELF_TAG);
+KIND(high_box, PTRTAG_HIGH_BOX);
+KIND(mid_box, PTRTAG_MID_BOX);
+KIND(low_box, PTRTAG_LOW_BOX);
 #endif
 
 TEST_F(scheme, packs_as_the_model_does)
@@ -170,6 +187,7 @@ TEST_F(scheme, packs_as_the_model_does)
 			.tag_bits = m.n,
 			.align = (size_t)1 << g,
 			.int_bits = m.ints,
+			.doubles = m.kind >= PTRTAG_HIGH_BOX,
 			.hardware_untag = m.kind == PTRTAG_HW_TAG,
 			.scanner_safe = m.scanner,
 		};
@@ -180,7 +198,8 @@ TEST_F(scheme, packs_as_the_model_does)
 		ASSERT_TRUE(layout_agrees(m, s, &seed));
 		layouts++;
 	}
-	EXPECT_GE(layouts, 3 * 9 * 3);
+	EXPECT_GE(layouts,
+		  variant->kind >= PTRTAG_HIGH_BOX ? 5 * 9 : 3 * 9 * 3);
 }
 
 /* A constant scheme is moved by shifts, and a run-time one by a rotation. */

@@ -35,8 +35,7 @@ static struct word_picture marked(struct ptrtag_scheme s, uint64_t mark)
 
 static uint64_t in_word(struct ptrtag_scheme s, uint64_t pointer_bits)
 {
-	return s.ptr_shift < 0 ? pointer_bits >> -s.ptr_shift :
-				 pointer_bits << s.ptr_shift;
+	return PTRTAG_ROTATE_LEFT_(pointer_bits, s.ptr_shift);
 }
 
 static uint64_t tag_field(struct ptrtag_scheme s)
@@ -117,6 +116,8 @@ void draw_scheme(struct ptrtag_scheme s, uint64_t may_be_set)
 	if (holds_doubles(s))
 		puts(s.double_mark ?
 			     "  d  a double, rotated; rare exponents need a box" :
+		     ptrtag_has_hole_(s) ?
+			     "  d  a double; one that begins with 1001 needs a box" :
 			     "  d  any double");
 }
 

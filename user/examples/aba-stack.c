@@ -1,12 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * A lock-free stack whose head is one word: a pointer, and a counter against
- * the ABA error that is as wide as this platform allows.
- *
- * A thread is fooled only if the counter goes all the way round while it sits
- * between reading the head and swapping it. 23 bits make that unlikely; the 6
- * of a 32-bit word do not. So the demonstration has its threads meet before
- * the counter can wrap, and a real program should check the width it gets.
+ * A lock-free stack. Its head has a counter against the ABA error: a thread is
+ * fooled only if that goes all the way round while the thread sits between
+ * reading the head and swapping it.
  */
 #include <pthread.h>
 #include <ptrtag.h>
@@ -24,85 +20,56 @@ struct node {
 	long visits;
 };
 
-struct stack {
-	struct ptrtag_scheme scheme;
-	_Atomic ptrtag_word head;
+/*
+ * The demonstration swaps fewer than 2^20 times in all. The nodes are static:
+ * not from an allocator, and not mapped high.
+ */
+static const struct ptrtag_needs needs = {
+	.tag_bits = 20,
+	.align = _Alignof(struct node),
+	.addresses = PTRTAG_ADDRESSES_DEFAULT,
+	.untagged_heap = true,
 };
 
-static bool stack_init(struct stack *stack)
+static void push(struct ptrtag_atomic *head, struct node *node)
 {
-	/* The nodes are static: not from an allocator, and not mapped high. */
-	struct ptrtag_needs needs = {
-		.align = _Alignof(struct node),
-		.addresses = PTRTAG_ADDRESSES_DEFAULT,
-		.untagged_heap = true,
-	};
-	struct ptrtag_facts facts;
+	ptrtag_snapshot top = ptrtag_atomic_load(head);
 
-	ptrtag_detect(&facts);
-	needs.tag_bits = (unsigned int)ptrtag_max_tag_bits(&facts, &needs);
-	if (ptrtag_choose(&facts, &needs, &stack->scheme) < 0)
-		return false;
-	atomic_init(&stack->head,
-		    ptrtag_pack_unchecked(stack->scheme, NULL, 0));
-	return true;
-}
-
-/* Swaps in @node with the next count. On failure, *@head is the new head. */
-static bool swing(struct stack *stack, ptrtag_word *head, struct node *node)
-{
-	const struct ptrtag_scheme s = stack->scheme;
-	uintptr_t count = (ptrtag_tag(s, *head) + 1) & ptrtag_tag_max(s);
-
-	return atomic_compare_exchange_weak(
-		&stack->head, head, ptrtag_pack_unchecked(s, node, count));
-}
-
-static bool push(struct stack *stack, struct node *node)
-{
-	ptrtag_word head = stack->head;
-
-	if (!ptrtag_fits(stack->scheme, node, 0))
-		return false;
 	do
-		node->next = ptrtag_ptr(stack->scheme, head);
-	while (!swing(stack, &head, node));
-	return true;
+		atomic_store_explicit(&node->next, ptrtag_atomic_ptr(top),
+				      memory_order_relaxed);
+	while (!ptrtag_atomic_swap(head, &top, node));
 }
 
 /* Nodes are never unmapped, so a stale one is still safe to read. */
-static struct node *pop(struct stack *stack)
+static struct node *pop(struct ptrtag_atomic *head)
 {
-	ptrtag_word head = stack->head;
+	ptrtag_snapshot top = ptrtag_atomic_load(head);
 	struct node *node;
 
 	do
-		node = ptrtag_ptr(stack->scheme, head);
-	while (node && !swing(stack, &head, node->next));
+		node = ptrtag_atomic_ptr(top);
+	while (node &&
+	       !ptrtag_atomic_swap(head, &top,
+				   atomic_load_explicit(&node->next,
+							memory_order_relaxed)));
 	return node;
 }
 
 /* --- The demonstration. */
 
-static struct stack shared;
+static struct ptrtag_atomic stack;
 static struct node nodes[NODES];
-static pthread_barrier_t meeting;
 
 static void *churn(void *unused)
 {
-	uintptr_t between_meetings =
-		ptrtag_tag_max(shared.scheme) / (2 * THREADS);
-
-	for (uintptr_t turn = 1; turn <= TURNS; turn++) {
-		struct node *node = pop(&shared);
+	for (int turn = 0; turn < TURNS; turn++) {
+		struct node *node = pop(&stack);
 
 		if (!node)
 			abort();
 		node->visits++;
-		if (!push(&shared, node))
-			abort();
-		if (turn % between_meetings == 0)
-			pthread_barrier_wait(&meeting);
+		push(&stack, node);
 	}
 	return unused;
 }
@@ -112,22 +79,19 @@ int main(void)
 	pthread_t threads[THREADS];
 	long visits = 0, left = 0;
 
-	if (!stack_init(&shared) ||
-	    pthread_barrier_init(&meeting, NULL, THREADS))
+	if (ptrtag_atomic_init(&stack, &needs) < 0)
 		return 1;
 	for (int i = 0; i < NODES; i++)
-		if (!push(&shared, &nodes[i]))
-			return 1;
+		push(&stack, &nodes[i]);
 	for (int i = 0; i < THREADS; i++)
 		if (pthread_create(&threads[i], NULL, churn, NULL))
 			return 1;
 	for (int i = 0; i < THREADS; i++)
 		pthread_join(threads[i], NULL);
 
-	for (struct node *node; left <= NODES && (node = pop(&shared)); left++)
+	for (struct node *node; left <= NODES && (node = pop(&stack)); left++)
 		visits += node->visits;
-	printf("%s, with a counter of %d bits: %ld nodes, %ld visits\n",
-	       ptrtag_name(shared.scheme), shared.scheme.tag_bits, left,
-	       visits);
+	printf("a counter of %u bits: %ld nodes, %ld visits\n",
+	       ptrtag_atomic_counter_bits(&stack), left, visits);
 	return left != NODES || visits != (long)THREADS * TURNS;
 }

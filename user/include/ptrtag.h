@@ -18,6 +18,7 @@
 #ifndef PTRTAG_H
 #define PTRTAG_H
 
+#include "ptrtag/atomic.h"
 #include "ptrtag/choose.h"
 #include "ptrtag/dispatch.h"
 #include "ptrtag/double.h"
@@ -30,6 +31,7 @@
 #include "ptrtag/scheme.h"
 #include "ptrtag/specialise.h"
 #include "ptrtag/untagging.h"
+#include "ptrtag/value.h"
 #include "ptrtag/word.h"
 #include "ptrtag/word32.h"
 

@@ -51,6 +51,37 @@ static inline bool is_kind(enum ptrtag_kind kind)
 }
 
 /*
+ * In a static program, an ifunc resolver runs before libc has started. There is
+ * no errno yet, and a string function may be an ifunc that is still unresolved.
+ * So choosing a scheme uses neither until this is true.
+ */
+extern bool ptrtag_libc_has_started __attribute__((visibility("hidden")));
+
+/* memcpy(), for then. The asm keeps the compiler from calling that instead. */
+static inline void copy_bytes(void *to, const void *from, size_t size)
+{
+	typedef uint32_t piece __attribute__((may_alias, aligned(1)));
+	size_t done = 0;
+
+	for (; done + sizeof(piece) <= size; done += sizeof(piece)) {
+		*(piece *)((char *)to + done) =
+			*(const piece *)((const char *)from + done);
+		__asm__("");
+	}
+	for (; done < size; done++)
+		((volatile char *)to)[done] = ((const char *)from)[done];
+}
+
+/* What follows @start, if @text begins with it; otherwise NULL. Also for then. */
+static inline const char *text_after(const char *text, const char *start)
+{
+	while (*start)
+		if (*text++ != *start++)
+			return NULL;
+	return text;
+}
+
+/*
  * Copies a caller's struct, which may be older or newer than ours, into a zeroed
  * one. False if it sets a member that we do not know.
  */
@@ -60,15 +91,15 @@ static inline bool copy_extensible(void *ours, size_t our_size,
 	for (size_t i = our_size; i < their_size; i++)
 		if (((const char *)theirs)[i])
 			return false;
-	__builtin_memcpy(ours, theirs,
-			 their_size < our_size ? their_size : our_size);
+	copy_bytes(ours, theirs, their_size < our_size ? their_size : our_size);
 	return true;
 }
 
 /* How every public function fails. */
 static inline int fail_with(int error)
 {
-	errno = error;
+	if (ptrtag_libc_has_started)
+		errno = error;
 	return -error;
 }
 

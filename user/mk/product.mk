@@ -32,7 +32,7 @@ generated := $(O)/obj/generated
 guest_kit := $(generated)/guest-kit.tar
 # On ppc64, the kernel's __u64 is otherwise not the unsigned long long that it is elsewhere.
 base_flags := -std=gnu11 -D_GNU_SOURCE -D__SANE_USERSPACE_TYPES__ -Iuser/include -Iuser -isystem $(generated)
-compile = $(CC) $(base_flags) $(warnings) $(own_flags) $(CPPFLAGS) $(CFLAGS)
+compile = $(CC) $(base_flags) $(warnings) $(own_flags) $(CPPFLAGS) $(CFLAGS) $(last_flags)
 link = $(CC) $(CFLAGS) $(LDFLAGS) $(if $(STATIC),-static)
 silent := $(findstring s,$(firstword -$(MAKEFLAGS)))
 quiet = $(if $(V),,@$(if $(silent),,printf '  %-5s %s\n' $(1) $@;))
@@ -58,6 +58,8 @@ include user/mk/features.mk
 
 # Without a PLT, the first call does not wait for the dynamic linker.
 $(lib_objects): own_flags := -fPIC -fvisibility=hidden -fno-plt
+# An ifunc resolver may run these before the thread has its stack protector's canary.
+$(filter $(addprefix $(O)/obj/user/lib/,choose/% detect/% environment.o facts.o),$(lib_objects)): last_flags := -fno-stack-protector
 $(O)/obj/user/lib/ffi.o: own_flags += -fno-semantic-interposition
 # These embed files, which LTO would lose sight of.
 $(O)/obj/user/cli/survey/html.o $(addprefix $(O)/obj/user/,host/named.o try/guest.o try/prepare.o): own_flags := -fno-lto
@@ -100,10 +102,18 @@ include user/bench/bench.mk
 programs := $(O)/ptrtag $(if $(call with,BENCH),$(O)/ptrtag-bench)
 command: $(programs)
 
-examples := $(patsubst user/examples/%.c,$(O)/examples/%,$(wildcard user/examples/*.c))
+one_file_examples := $(patsubst user/examples/%.c,$(O)/examples/%,$(wildcard user/examples/*.c))
+examples := $(one_file_examples) $(O)/examples/vm
 examples: $(examples)
-$(examples): $(O)/examples/%: $(O)/obj/user/examples/%.o $(O)/libptrtag.a $(O)/obj/link.stamp
+$(one_file_examples): $(O)/examples/%: $(O)/obj/user/examples/%.o
+$(O)/examples/vm: $(call objects,$(call sources_in,examples/vm))
+$(examples): $(O)/libptrtag.a $(O)/obj/link.stamp
 	@mkdir -p $(@D)
-	$(call quiet,LD)$(link) -pthread -o $@ $(filter %.o %.a,$^)
+	$(call quiet,LD)$(link) -pthread -o $@ $(filter %.o,$^) $(O)/libptrtag.a
+
+single-header: $(O)/single-header/ptrtag.h
+$(O)/single-header/ptrtag.h: user/mk/single-header kmod/fact-table.h $(shell find user/include user/lib -name '*.[ch]')
+	@mkdir -p $(@D)
+	$(call quiet,GEN)$< >$@
 
 -include $(shell find $(O)/obj -name '*.d' 2>/dev/null)

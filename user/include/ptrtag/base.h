@@ -50,7 +50,22 @@
 #define PTRTAG_RARELY_(condition) \
 	__builtin_expect_with_probability(!!(condition), 0, 0.9999)
 
+/* A call to such a function, if the compiler leaves one, is an error. */
+#if __has_attribute(error)
+#define PTRTAG_ERROR_(text) __attribute__((error(text)))
+#else
+#define PTRTAG_ERROR_(text)
+#endif
+
 #define PTRTAG_CHECKED_ PTRTAG_INLINE __attribute__((warn_unused_result)) bool
+
+/* Systems whose user addresses lie in the lower half, and have 56 bits at most. */
+#if defined(__linux__) || defined(__APPLE__) || defined(__FreeBSD__) || \
+	defined(__NetBSD__) || defined(__OpenBSD__) || defined(__DragonFly__)
+#define PTRTAG_KNOWN_SYSTEM_ 1
+#else
+#define PTRTAG_KNOWN_SYSTEM_ 0
+#endif
 
 #define PTRTAG_WORD_BITS (8U * __SIZEOF_POINTER__)
 

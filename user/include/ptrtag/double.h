@@ -6,6 +6,9 @@
  * nan-box keeps every double as it is, but for the negative quiet NaNs, whose
  * payloads it needs: those lose the payload and stay NaN.
  *
+ * high-box, mid-box and low-box keep every double as it is, NaNs too, but for
+ * the few that begin with their mark: see box.h.
+ *
  * self-tag adds a constant and rotates left by 5, which puts three bits of the
  * exponent on the low tag. It keeps exactly the magnitudes below 2^-959, from
  * 2^-63 to below 2^65, and from 2^961: zero, subnormals, infinities and NaNs
@@ -21,12 +24,20 @@ PTRTAG_HELPER_ uint64_t ptrtag_self_tag_bias_(struct ptrtag_scheme s)
 	return (UINT64_C(2) * s.double_mark + 1) << 58;
 }
 
+/* Whether it is high-box, mid-box or low-box. */
+PTRTAG_HELPER_ bool ptrtag_has_hole_(struct ptrtag_scheme s)
+{
+	return s.ptr_mark >> 60 == PTRTAG_HOLE_;
+}
+
 PTRTAG_INLINE bool ptrtag_is_double(struct ptrtag_scheme s, ptrtag_word w)
 {
 	uint64_t bits = w.bits;
 
 	if (s.kind == PTRTAG_NAN_BOX)
 		return bits <= PTRTAG_NAN_LAST_DOUBLE_;
+	if (ptrtag_has_hole_(s))
+		return bits >> 60 != PTRTAG_HOLE_;
 	return s.kind == PTRTAG_SELF_TAG && (bits & 7) == s.double_mark;
 }
 
@@ -41,8 +52,10 @@ PTRTAG_CHECKED_ ptrtag_pack_double_bits(struct ptrtag_scheme s, uint64_t bits,
 		if (bits > PTRTAG_NAN_LAST_DOUBLE_)
 			bits = PTRTAG_NAN_LAST_DOUBLE_;
 	} else {
-		bits += ptrtag_self_tag_bias_(s);
-		bits = bits << 5 | bits >> 59;
+		if (!ptrtag_has_hole_(s)) {
+			bits += ptrtag_self_tag_bias_(s);
+			bits = bits << 5 | bits >> 59;
+		}
 		if (!ptrtag_is_double(s, ptrtag_word_((uintptr_t)bits)))
 			return false;
 	}
@@ -73,7 +86,7 @@ PTRTAG_INLINE uint64_t ptrtag_double_bits(struct ptrtag_scheme s, ptrtag_word w)
 	uint64_t bits = w.bits;
 
 	PTRTAG_ASSERT_(ptrtag_is_double(s, w));
-	if (s.kind == PTRTAG_NAN_BOX)
+	if (s.kind != PTRTAG_SELF_TAG)
 		return bits;
 	return (bits >> 5 | bits << 59) - ptrtag_self_tag_bias_(s);
 }

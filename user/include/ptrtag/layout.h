@@ -17,10 +17,9 @@
 #ifndef PTRTAG_LAYOUT_H
 #define PTRTAG_LAYOUT_H
 
+#include "box.h"
+
 #define PTRTAG_HW_TAG_SHIFT_ 57
-/* nan-box: no word above the negative quiet NaN is a double. */
-#define PTRTAG_NAN_LAST_DOUBLE_ UINT64_C(0xfff8000000000000)
-#define PTRTAG_NAN_PTR_BITS_ 50U
 #define PTRTAG_NAN_INT_BITS_ 49U
 
 /* The g of the pictures. */
@@ -153,28 +152,34 @@ PTRTAG_HELPER_ void ptrtag_place_hw_tag_(struct ptrtag_scheme *s,
 	ptrtag_place_hole_(s, PTRTAG_HW_TAG_SHIFT_);
 }
 
+/* box.h draws these. A double is itself, so the word 0 is +0.0. */
+PTRTAG_HELPER_ void ptrtag_place_box_(struct ptrtag_scheme *s,
+				      const struct ptrtag_needs *needs)
+{
+	s->ptr_test = PTRTAG_BOX_TEST_(s->kind);
+	s->ptr_mark = PTRTAG_BOX_MARK_(s->kind);
+	s->tag_shift = (uint8_t)PTRTAG_BOX_TAG_SHIFT_(s->kind, s->tag_bits);
+	s->tag_mask = PTRTAG_BOX_TAG_MASK_(s->kind, s->tag_bits);
+	s->ptr_shift = (int8_t)PTRTAG_BOX_PTR_SHIFT_(
+		s->kind, s->tag_bits, ptrtag_align_shift_(needs));
+	s->kept = PTRTAG_BOX_KEPT_(s->ptr_test | s->tag_mask << s->tag_shift,
+				   s->ptr_shift);
+}
+
+#define ptrtag_place_high_box_ ptrtag_place_box_
+#define ptrtag_place_mid_box_ ptrtag_place_box_
+#define ptrtag_place_low_box_ ptrtag_place_box_
+
 /*
- * nan-box, for n = 2. A double is itself, so the word 0 is +0.0. All else is in
- * the payload of a negative quiet NaN.
+ * nan-box has room for integers too.
  *
  *	dddddddd dddddddd dddddddd ... dddddddd	up to 0xfff8 << 48
  *	11111111 1111101i iiiiiiii ... iiiiiiii	with its sign bit inverted
- *	11111111 111111tt pppppppp ... pppppppp
  */
 PTRTAG_HELPER_ void ptrtag_place_nan_box_(struct ptrtag_scheme *s,
 					  const struct ptrtag_needs *needs)
 {
-	unsigned int room = PTRTAG_NAN_PTR_BITS_ - s->tag_bits;
-	unsigned int g = ptrtag_align_shift_(needs);
-	/* Shift out alignment only as far as 48-bit addresses need it. */
-	unsigned int lacking = room < 48 ? 48 - room : 0;
-	unsigned int drop = lacking < g ? lacking : g;
-
-	s->ptr_shift = (int8_t)(0 - (int)drop);
-	s->kept = ptrtag_low_mask_(room) << drop;
-	s->tag_shift = (uint8_t)room;
-	s->ptr_test = ~ptrtag_low_mask_(PTRTAG_NAN_PTR_BITS_);
-	s->ptr_mark = s->ptr_test;
+	ptrtag_place_box_(s, needs);
 	s->int_test = ~ptrtag_low_mask_(PTRTAG_NAN_INT_BITS_);
 	s->int_mark = PTRTAG_NAN_LAST_DOUBLE_ | UINT64_C(1)
 							<< PTRTAG_NAN_INT_BITS_;
@@ -263,73 +268,6 @@ ptrtag_geometry_(enum ptrtag_kind kind, const struct ptrtag_needs *needs,
 	}
 	s.id = ptrtag_layout_id_(&s);
 	return s;
-}
-
-enum ptrtag_ignoring_ {
-	PTRTAG_IGNORED_NEVER_,
-	PTRTAG_IGNORED_MAYBE_,
-	PTRTAG_IGNORED_ONLY_, /* there is no other reason to use the scheme */
-};
-
-/* A row of the table of schemes. */
-struct ptrtag_traits_ {
-	unsigned int narrowest_word, most_tag_bits;
-	enum ptrtag_doubles doubles;
-	enum ptrtag_ignoring_ ignoring;
-	bool points_into_object;
-};
-
-/* clang-format off */
-#define PTRTAG_TRAITS_(kind, number, id, name, narrowest, most, held, ignored, \
-		       inside, ...)                                            \
-	case kind:                                                             \
-		traits.narrowest_word = narrowest;                             \
-		traits.most_tag_bits = most;                                   \
-		traits.doubles = PTRTAG_DOUBLES_##held;                        \
-		traits.ignoring = PTRTAG_IGNORED_##ignored##_;                 \
-		traits.points_into_object = inside;                            \
-		break;
-/* clang-format on */
-
-/* All zero for what is not a kind. */
-PTRTAG_HELPER_ struct ptrtag_traits_
-ptrtag_traits_of_(enum ptrtag_kind kind, const struct ptrtag_needs *needs,
-		  unsigned int word)
-{
-	unsigned int ints = ptrtag_int_mark_bits_(needs);
-	struct ptrtag_traits_ traits = PTRTAG_ZERO_;
-
-	switch (kind) {
-		PTRTAG_EACH_SCHEME_(PTRTAG_TRAITS_, 0)
-	case PTRTAG_NO_SCHEME:
-		break;
-	}
-	return traits;
-}
-
-PTRTAG_HELPER_ enum ptrtag_misfit
-ptrtag_misfit_(enum ptrtag_kind kind, const struct ptrtag_needs *needs,
-	       unsigned int word_bits)
-{
-	struct ptrtag_traits_ traits =
-		ptrtag_traits_of_(kind, needs, word_bits);
-
-	if (!traits.narrowest_word || word_bits < traits.narrowest_word)
-		return PTRTAG_MISFIT_WORD;
-	if (needs->pool_bits && (needs->hardware_untag || needs->scanner_safe))
-		return PTRTAG_MISFIT_OFFSET;
-	if (needs->doubles > traits.doubles)
-		return PTRTAG_MISFIT_DOUBLES;
-	if (traits.ignoring == (needs->hardware_untag ? PTRTAG_IGNORED_NEVER_ :
-							PTRTAG_IGNORED_ONLY_))
-		return PTRTAG_MISFIT_HARDWARE_UNTAG;
-	if (needs->scanner_safe && !traits.points_into_object)
-		return PTRTAG_MISFIT_SCANNER;
-	if (needs->tag_bits > traits.most_tag_bits)
-		return PTRTAG_MISFIT_TAG_BITS;
-	if (needs->int_bits > ptrtag_geometry_(kind, needs, word_bits).int_bits)
-		return PTRTAG_MISFIT_INT_BITS;
-	return PTRTAG_FITS;
 }
 
 #endif

@@ -72,7 +72,7 @@ PTRTAG_INLINE bool ptrtag_in_set(struct ptrtag_scheme s, ptrtag_word w,
 /* ptrtag_ptr() for any word; the result counts only if it is a pointer. */
 PTRTAG_HELPER_ uintptr_t ptrtag_untag_(struct ptrtag_scheme s, ptrtag_word w)
 {
-	return ptrtag_move_(w.bits, -s.ptr_shift) & (uintptr_t)s.kept;
+	return ptrtag_move_(s, w.bits, -s.ptr_shift) & (uintptr_t)s.kept;
 }
 
 PTRTAG_HELPER_ size_t ptrtag_count_each_(struct ptrtag_scheme s,

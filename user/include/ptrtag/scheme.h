@@ -15,23 +15,28 @@
  * A row for each kind, in the order of preference:
  *
  *	kind, number, identifier, name, narrowest word, most tag bits,
- *	doubles held, whether hardware can ignore the tag (NEVER, MAYBE or ONLY),
+ *	widest integer, low bits that must be clear in a pointer,
+ *	doubles held (NONE, MOST, ALL, or ONLY: most, and is no use without),
+ *	whether hardware can ignore the tag (NEVER, MAYBE or ONLY),
  *	whether the word points into the object
  *
  * Programs and ELF notes hold the number, so it never changes, and a new kind
- * takes the next one wherever its row stands. In "most tag bits", @word is the
- * word's width, and @ints is 1 if bit 0 marks integers.
+ * takes the next one wherever its row stands. @word is the word's width, and @n
+ * the tag's. @ints is 1 if integers are needed, and @scans if scanner_safe is.
  */
 /* clang-format off */
-#define PTRTAG_EACH_SCHEME_(row, ...)                                                                          \
-	row(PTRTAG_LOW_BITS,  1, low_bits,  "low-bits",  32, word - 1 - ints, NONE, NEVER, true,  __VA_ARGS__) \
-	row(PTRTAG_LOW_BYTE,  2, low_byte,  "low-byte",  32, 8 - ints,        NONE, NEVER, false, __VA_ARGS__) \
-	row(PTRTAG_HIGH_BYTE, 3, high_byte, "high-byte", 32, 8,               NONE, MAYBE, false, __VA_ARGS__) \
-	row(PTRTAG_HIGH_BITS, 4, high_bits, "high-bits", 32, word - 1 - ints, NONE, NEVER, false, __VA_ARGS__) \
-	row(PTRTAG_MID_BITS,  5, mid_bits,  "mid-bits",  64, 55,              NONE, NEVER, false, __VA_ARGS__) \
-	row(PTRTAG_HW_TAG,    6, hw_tag,    "hw-tag",    64, 6,               NONE, ONLY,  false, __VA_ARGS__) \
-	row(PTRTAG_NAN_BOX,   7, nan_box,   "nan-box",   64, 49,              ALL,  NEVER, false, __VA_ARGS__) \
-	row(PTRTAG_SELF_TAG,  8, self_tag,  "self-tag",  64, 2,               MOST, NEVER, true,  __VA_ARGS__)
+#define PTRTAG_EACH_SCHEME_(row, ...) \
+	row(PTRTAG_LOW_BITS,  1,  low_bits,  "low-bits",  32, word - 1 - ints, word - 1 - scans * n,    n + ints, NONE, NEVER, true,  __VA_ARGS__) \
+	row(PTRTAG_LOW_BYTE,  2,  low_byte,  "low-byte",  32, 8 - ints,        word - 1,                0U,       NONE, NEVER, false, __VA_ARGS__) \
+	row(PTRTAG_HIGH_BYTE, 3,  high_byte, "high-byte", 32, 8U,              word - 1,                ints,     NONE, MAYBE, false, __VA_ARGS__) \
+	row(PTRTAG_HIGH_BITS, 4,  high_bits, "high-bits", 32, word - 1 - ints, word - 1,                0U,       NONE, NEVER, false, __VA_ARGS__) \
+	row(PTRTAG_MID_BITS,  5,  mid_bits,  "mid-bits",  64, 55U,             63U,                     ints,     NONE, NEVER, false, __VA_ARGS__) \
+	row(PTRTAG_HW_TAG,    6,  hw_tag,    "hw-tag",    64, 6U,              63U,                     ints,     NONE, ONLY,  false, __VA_ARGS__) \
+	row(PTRTAG_NAN_BOX,   7,  nan_box,   "nan-box",   64, 49U,             49U,                     0U,       ALL,  NEVER, false, __VA_ARGS__) \
+	row(PTRTAG_SELF_TAG,  8,  self_tag,  "self-tag",  64, 2U,              scans ? 61 : 63 - n / 2, 3U,       MOST, NEVER, true,  __VA_ARGS__) \
+	row(PTRTAG_HIGH_BOX,  9,  high_box,  "high-box",  64, 4U,              0U,                      0U,       ONLY, NEVER, false, __VA_ARGS__) \
+	row(PTRTAG_MID_BOX,   10, mid_box,   "mid-box",   64, 4U,              0U,                      0U,       ONLY, NEVER, false, __VA_ARGS__) \
+	row(PTRTAG_LOW_BOX,   11, low_box,   "low-box",   64, 4U,              0U,                      n,        ONLY, NEVER, false, __VA_ARGS__)
 
 #define PTRTAG_ENUMERATOR_(kind, number, ...) kind = number,
 #define PTRTAG_PLUS_ONE_(...) + 1
@@ -63,26 +68,15 @@ struct ptrtag_scheme {
 	uint8_t word_bits;
 	uint8_t tag_bits, tag_shift;
 	uint8_t int_bits, int_shift;
-	int8_t ptr_shift; /* how far left the pointer moves */
+	int8_t ptr_shift; /* how far left the pointer is rotated */
 	uint8_t double_mark; /* self-tag: the low three bits of a double */
 	uint8_t hardware_untag;
 	uint8_t offsets; /* its pointers are offsets or references into a pool */
 	uint8_t reserved[6];
 };
 
-/* Why a scheme cannot meet the needs, whatever the platform's addresses. */
-enum ptrtag_misfit {
-	PTRTAG_FITS,
-	PTRTAG_MISFIT_WORD,
-	PTRTAG_MISFIT_OFFSET,
-	PTRTAG_MISFIT_DOUBLES,
-	PTRTAG_MISFIT_HARDWARE_UNTAG,
-	PTRTAG_MISFIT_SCANNER,
-	PTRTAG_MISFIT_TAG_BITS,
-	PTRTAG_MISFIT_INT_BITS,
-};
-
 #include "layout.h"
+#include "misfit.h"
 
 /*
  * The one rule: a scheme is safe for pointers that may have @bits set when it

@@ -37,7 +37,7 @@
  * right. Without optimisation there are no copies, for the debugger's sake.
  */
 #define PTRTAG_SPECIALISE(needs, type, name, parameters, arguments)            \
-	PTRTAG_BODY type name##_body_ parameters;                              \
+	PTRTAG_MUST_INLINE_ PTRTAG_BODY type name##_body_ parameters;          \
 	PTRTAG_EACH_SCHEME_(PTRTAG_FOR_ROW_, PTRTAG_COPY_, needs, type, name,  \
 			    parameters, arguments)                             \
 	PTRTAG_COPY_HEAD_ type name##_general parameters                       \
@@ -53,11 +53,19 @@
 	}                                                                      \
 	PTRTAG_BODY type name##_body_ parameters
 
+/* Where gcc says that it cannot inline the body, clang would just call it. */
+#ifdef __clang__
+#define PTRTAG_MUST_INLINE_                                                    \
+	PTRTAG_ERROR_("ptrtag: a function with a computed goto or setjmp cannot be specialised; use PTRTAG_VALUE, or compile its file once for each scheme")
+#else
+#define PTRTAG_MUST_INLINE_
+#endif
+
 /* __extension__ allows "return f();" in a function that returns void. */
 #define PTRTAG_COPY_HEAD_ __extension__ static __attribute__((noinline))
 
-#define PTRTAG_FOR_ROW_(kind, number, id, text, narrowest, most, held, ignored,\
-			inside, each, ...)                                     \
+#define PTRTAG_FOR_ROW_(kind, number, id, text, narrowest, most, widest, clear,\
+			held, ignored, inside, each, ...)                      \
 	each(kind, _##id, __VA_ARGS__)
 
 #define PTRTAG_COPY_(kind, suffix, needs, type, name, parameters, arguments)   \

@@ -21,15 +21,17 @@ PTRTAG_HELPER_ ptrtag_word ptrtag_word_(uintptr_t bits)
 }
 
 /*
- * Moves @bits left, or right if @by is negative. The bits that leave the word
- * must be clear, or be masked off afterwards: a rotation needs no branch on a
- * run-time direction, while compilers only see through constant shifts.
+ * Moves @bits left, or right if @by is negative. It rotates: that needs no
+ * branch on a run-time direction. But compilers only see through shifts, so a
+ * constant scheme shifts, unless its pointer wraps round the word.
  */
-PTRTAG_HELPER_ uintptr_t ptrtag_move_(uintptr_t bits, int by)
+PTRTAG_HELPER_ uintptr_t ptrtag_move_(struct ptrtag_scheme s, uintptr_t bits,
+				      int by)
 {
 	unsigned int left = (unsigned int)by % PTRTAG_WORD_BITS;
+	bool wraps = s.ptr_shift > 0 && s.kept >> 63;
 
-	if (__builtin_constant_p(by))
+	if (__builtin_constant_p(by) && !wraps)
 		return by < 0 ? bits >> -by : bits << by;
 	return bits << left | bits >> (0U - left) % PTRTAG_WORD_BITS;
 }
@@ -87,7 +89,8 @@ PTRTAG_INLINE uintptr_t ptrtag_tag(struct ptrtag_scheme s, ptrtag_word w)
 PTRTAG_INLINE void *ptrtag_ptr(struct ptrtag_scheme s, ptrtag_word w)
 {
 	PTRTAG_ASSERT_(ptrtag_is_ptr(s, w));
-	return (void *)(ptrtag_move_(w.bits, -s.ptr_shift) & (uintptr_t)s.kept);
+	return (void *)(ptrtag_move_(s, w.bits, -s.ptr_shift) &
+			(uintptr_t)s.kept);
 }
 
 /* Whether any word is a pointer with @tag, which must fit the tag's bits. */
@@ -110,8 +113,8 @@ PTRTAG_INLINE void *ptrtag_ptr_as(struct ptrtag_scheme s, ptrtag_word w,
 	uintptr_t marks = ptrtag_marks_(s, tag);
 
 	PTRTAG_ASSERT_(ptrtag_has_tag(s, w, tag));
-	return (void *)(ptrtag_move_(w.bits, -s.ptr_shift) -
-			ptrtag_move_(marks, -s.ptr_shift));
+	return (void *)(ptrtag_move_(s, w.bits, -s.ptr_shift) -
+			ptrtag_move_(s, marks, -s.ptr_shift));
 }
 
 /*
@@ -155,7 +158,7 @@ PTRTAG_INLINE ptrtag_word ptrtag_pack_unchecked(struct ptrtag_scheme s,
 	PTRTAG_ASSERT_(ptrtag_fits(s, p, tag));
 	ptrtag_assume_clear_(bits, ~(uintptr_t)s.kept);
 	ptrtag_assume_clear_(tag, ~ptrtag_tag_max(s));
-	return ptrtag_word_(ptrtag_move_(bits, s.ptr_shift) |
+	return ptrtag_word_(ptrtag_move_(s, bits, s.ptr_shift) |
 			    ptrtag_marks_(s, tag));
 }
 

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: MIT
-#include <stdlib.h>
-#include <string.h>
-
 #include "../detect/detect.h"
+#include "../environment.h"
 #include "rule.h"
 
 #define NAME_OF_ROW(kind, number, id, name, ...) [kind] = { name },
@@ -21,9 +19,12 @@ const char *ptrtag_kind_name(enum ptrtag_kind kind)
 
 enum ptrtag_kind ptrtag_kind_by_name(const char *name)
 {
-	for_each_kind(kind)
-		if (!strcmp(name, kind_names[kind]))
+	for_each_kind(kind) {
+		const char *rest = text_after(name, kind_names[kind]);
+
+		if (rest && !*rest)
 			return kind;
+	}
 	return PTRTAG_NO_SCHEME;
 }
 
@@ -69,7 +70,7 @@ int ptrtag_choose_(const struct ptrtag_facts *facts,
 int ptrtag_select_(const struct ptrtag_needs *needs, struct ptrtag_scheme *s,
 		   struct ptrtag_abi_ abi)
 {
-	const char *name = secure_getenv("PTRTAG_SCHEME");
+	const char *name = ptrtag_secure_variable("PTRTAG_SCHEME=");
 	struct query query;
 
 	if (!s)

@@ -33,14 +33,32 @@ static void blame(struct ptrtag_verdict *verdict, const struct query *query,
 	    name, ptrtag_fact_format(&query->facts, id, value));
 }
 
+/* What a row of the table of schemes allows. */
+struct limits {
+	unsigned int tag_bits, int_bits;
+	bool holds_most_doubles;
+};
+
+/* clang-format off */
+#define LIMITS_OF_ROW(kind, number, id, name, narrowest, most, widest, clear,  \
+		      held, ...)                                               \
+	[kind] = { most, widest, PTRTAG_HOLDS_##held##_(PTRTAG_DOUBLES_MOST) },
+/* clang-format on */
+
+static struct limits limits_of(const struct query *query, enum ptrtag_kind kind)
+{
+	PTRTAG_TERMS_(query->needs, ptrtag_word_bits(query));
+	const struct limits all[] = { PTRTAG_EACH_SCHEME_(LIMITS_OF_ROW, 0) };
+
+	return all[kind];
+}
+
 static void explain_misfit(struct ptrtag_verdict *verdict,
 			   const struct query *query, enum ptrtag_kind kind,
 			   enum ptrtag_misfit misfit)
 {
 	const struct ptrtag_needs *needs = &query->needs;
-	unsigned int word_bits = ptrtag_word_bits(query);
-	struct ptrtag_traits_ traits =
-		ptrtag_traits_of_(kind, needs, word_bits);
+	const struct limits limits = limits_of(query, kind);
 
 	switch (misfit) {
 	case PTRTAG_MISFIT_WORD:
@@ -54,8 +72,9 @@ static void explain_misfit(struct ptrtag_verdict *verdict,
 		break;
 	case PTRTAG_MISFIT_DOUBLES:
 		say(verdict, "doubles", "%s",
-		    traits.doubles ? "holds most doubles, not all" :
-				     "holds no doubles");
+		    !needs->doubles	      ? "is only for doubles" :
+		    limits.holds_most_doubles ? "holds most doubles, not all" :
+						"holds no doubles");
 		break;
 	case PTRTAG_MISFIT_HARDWARE_UNTAG:
 		say(verdict, "hardware_untag", "%s",
@@ -68,12 +87,16 @@ static void explain_misfit(struct ptrtag_verdict *verdict,
 		break;
 	case PTRTAG_MISFIT_TAG_BITS:
 		say(verdict, "tag_bits", "has room for %u tag bits, not %u",
-		    traits.most_tag_bits, needs->tag_bits);
+		    limits.tag_bits, needs->tag_bits);
 		break;
 	case PTRTAG_MISFIT_INT_BITS:
-		say(verdict, "int_bits", "holds integers of %u bits, not %u",
-		    ptrtag_geometry_(kind, needs, word_bits).int_bits,
-		    needs->int_bits);
+		if (limits.int_bits)
+			say(verdict, "int_bits",
+			    "holds integers of %u bits, not %u",
+			    limits.int_bits, needs->int_bits);
+		else
+			say(verdict, "int_bits",
+			    "holds integers only under a tag of their own");
 		break;
 	case PTRTAG_FITS:
 		break;

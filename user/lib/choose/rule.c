@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: MIT
-#include <string.h>
 #include <sys/param.h>
 
 #include "rule.h"
@@ -33,8 +32,8 @@ int ptrtag_query_init(struct query *query, const struct ptrtag_facts *facts,
 			     abi.needs_size))
 		return fail_with(E2BIG);
 	if (facts)
-		memcpy(&query->facts, facts,
-		       MIN(abi.facts_size, sizeof(*facts)));
+		copy_bytes(&query->facts, facts,
+			   MIN(abi.facts_size, sizeof(*facts)));
 	else
 		query->facts.word_bits = PTRTAG_WORD_BITS;
 

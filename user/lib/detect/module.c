@@ -9,7 +9,7 @@ bool ptrtag_module_read(struct ptrtag_facts *facts, enum fact_id id)
 	const struct fact *fact = &ptrtag_fact_table[id];
 	char path[64], line[FACT_TEXT_SIZE + 1];
 
-	if (!fact->in_sysfs)
+	if (!fact->in_sysfs || !ptrtag_libc_has_started)
 		return false;
 	snprintf(path, sizeof(path), "/sys/kernel/ptrtag/%s", fact->name);
 	return !ptrtag_os_read_line(path, line, sizeof(line)) &&

@@ -15,8 +15,42 @@
 #define MMAP_CALL SYS_mmap
 #endif
 
+/* For a CPU that takes the arguments in registers 0 to 5, and answers in the first. */
+/* clang-format off */
+#define RETURN_CALL(instruction, prefix, number_register, ...)                 \
+	register long r0 __asm__(prefix "0") = a, r1 __asm__(prefix "1") = b,  \
+		      r2 __asm__(prefix "2") = c, r3 __asm__(prefix "3") = d,  \
+		      r4 __asm__(prefix "4") = e, r5 __asm__(prefix "5") = 0,  \
+		      rn __asm__(number_register) = number;                    \
+									       \
+	__asm__ volatile(instruction : "+r"(r0) : "r"(r1), "r"(r2), "r"(r3),   \
+			 "r"(r4), "r"(r5), "r"(rn) : __VA_ARGS__);             \
+	return r0
+/* clang-format on */
+
+/*
+ * libc's syscall() sets errno, which an ifunc resolver may not have yet. The
+ * other ABIs choose a scheme without a call that fails.
+ */
 long ptrtag_os_call(long number, long a, long b, long c, long d, long e)
 {
+#if defined(__x86_64__) && defined(__LP64__)
+	register long r10 __asm__("r10") = d, r8 __asm__("r8") = e,
+			  r9 __asm__("r9") = 0;
+
+	__asm__ volatile("syscall"
+			 : "+a"(number)
+			 : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
+			 : "rcx", "r11", "memory");
+	return number;
+#elif defined(__aarch64__)
+	RETURN_CALL("svc 0", "x", "x8", "memory");
+#elif defined(__riscv)
+	RETURN_CALL("ecall", "a", "a7", "memory");
+#elif defined(__loongarch64)
+	RETURN_CALL("syscall 0", "$a", "$a7", "$t0", "$t1", "$t2", "$t3", "$t4",
+		    "$t5", "$t6", "$t7", "$t8", "memory");
+#else
 	int saved = errno;
 	long result = syscall(number, a, b, c, d, e, 0L);
 
@@ -24,6 +58,7 @@ long ptrtag_os_call(long number, long a, long b, long c, long d, long e)
 		result = -errno;
 	errno = saved;
 	return result;
+#endif
 }
 
 long ptrtag_os_reserve(uintptr_t addr, size_t len, bool no_replace)
@@ -50,13 +85,10 @@ int ptrtag_os_page_is_mapped(uintptr_t addr)
 				   0, 0);
 }
 
+/* It sets errno only for an entry that is missing, and Linux gives all that we ask for. */
 uintptr_t ptrtag_os_auxv(unsigned long type)
 {
-	int saved = errno;
-	uintptr_t value = getauxval(type);
-
-	errno = saved;
-	return value;
+	return getauxval(type);
 }
 
 uintptr_t ptrtag_os_frame(void)

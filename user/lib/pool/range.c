@@ -177,8 +177,8 @@ void ptrtag_range_close(struct ptrtag_range_ *range)
 	pthread_mutex_destroy(&range->mutex);
 }
 
-static uintptr_t take(struct ptrtag_range_ *range, size_t least, size_t *bytes,
-		      char *error)
+static uintptr_t take_from_range(struct ptrtag_range_ *range, size_t least,
+				 size_t *bytes, char *error)
 {
 	size_t used = range->used, wanted = *bytes;
 
@@ -201,9 +201,9 @@ uintptr_t ptrtag_range_take(struct ptrtag_range_ *range, size_t least,
 	uintptr_t start;
 
 	if (range->resident)
-		return take(range, least, bytes, error);
+		return take_from_range(range, least, bytes, error);
 	pthread_mutex_lock(&range->mutex);
-	start = take(range, least, bytes, error);
+	start = take_from_range(range, least, bytes, error);
 	pthread_mutex_unlock(&range->mutex);
 	return start;
 }

@@ -23,7 +23,7 @@ void serve(int channel, enter_fn *enter);
 /* In a run's process: sends "cannot @what: @name", with errno's reason, and exits. */
 _Noreturn void give_up(const char *what, const char *name);
 
-/* Starts the program on the standard @streams, and sends @events all that becomes of it. */
+/* Starts the program on the standard @streams, and sends @events_to all that becomes of it. */
 _Noreturn void supervise(const struct job *job, const int streams[3],
 			 int events_to, enter_fn *enter);
 

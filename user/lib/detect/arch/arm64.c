@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
-#include <stdlib.h>
 #include <sys/auxv.h>
 
+#include "../../environment.h"
 #include "tagged-addr.h"
 
 /* No kernel gives 56 yet, but an emulator on a 5-level host does. */
@@ -21,10 +21,14 @@ static bool is_android(void)
 static bool glibc_tags_the_heap(void)
 {
 #ifdef __GLIBC__
-	static const char name[] = "glibc.mem.tagging=";
-	const char *value = strstr(getenv("GLIBC_TUNABLES") ?: "", name);
+	const char *rest = ptrtag_variable("GLIBC_TUNABLES=") ?: "",
+		   *value = NULL;
 
-	return value && strtoul(value + strlen(name), NULL, 0) & 1;
+	while (*rest && !value)
+		value = text_after(rest++, "glibc.mem.tagging=");
+	/* Bit 0 switches it on. A value that is spelled otherwise just gets no benefit. */
+	return value && value[0] >= '1' && value[0] <= '7' && value[0] & 1 &&
+	       (!value[1] || value[1] == ':');
 #else
 	return false;
 #endif
