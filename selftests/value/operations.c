@@ -183,6 +183,24 @@ TEST_IMMEDIATES(every) TEST_POINTERS(every) TEST_DOUBLES(every)
 TEST_IMMEDIATES(no_double) TEST_POINTERS(no_double)
 TEST_IMMEDIATES(pooled) TEST_DOUBLES(pooled)
 
+static const double *box_in(struct object *place, double d)
+{
+	place->number = d;
+	return &place->number;
+}
+
+PTRTAG_VALUE(placed, 0, PTRTAG_DOUBLE_WITH(double, box_in, struct object *));
+
+TEST(a_box_can_take_a_context)
+{
+	struct object place = { 0 };
+	placed x = placed_from_double_result(&place, -1e-200);
+
+	EXPECT_EQ(bits_of(-1e-200), bits_of(placed_as_double(x)));
+	EXPECT_EQ(PTRTAG_KEEPS_ALL_ ? NULL : &place, placed_reference(x));
+	EXPECT_FALSE(placed_has_reference(placed_from_double(&place, 1e-200)));
+}
+
 TEST(what_promises_no_more_than_alignment_runs_here_with_the_highest_address)
 {
 	struct object *on_heap = malloc(sizeof(*on_heap)), on_stack;

@@ -53,8 +53,9 @@ bool ptrtag_atomic_is_lock_free(const struct ptrtag_atomic *atomic)
 
 #if SWAPS_TWO_WORDS
 
+/* clang would inline it into a function that lacks the instruction. */
 #ifdef __x86_64__
-__attribute__((target("cx16")))
+__attribute__((target("cx16"), noinline))
 #endif
 static bool
 swap_both(struct ptrtag_atomic *atomic, uintptr_t word, uintptr_t count,

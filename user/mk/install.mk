@@ -17,11 +17,12 @@ functions = $(shell sed -n 's/^\t\(ptrtag_.*[^_]\);$$/\1/p' user/lib/libptrtag.m
 define library_files
 $(call $(1)_files,$(LIBDIR),$(O)/libptrtag.a $(O)/libptrtag.so.$(VERSION))
 $(call $(1)_links,$(LIBDIR),$(SONAME) libptrtag.so,libptrtag.so.$(VERSION))
-$(call $(1)_files,$(INCLUDEDIR),user/include/ptrtag.h)
+$(call $(1)_files,$(INCLUDEDIR),user/include/ptrtag.h user/include/ptrtag.hpp)
+$(call $(1)_files,$(DATADIR)/libptrtag,user/dist/gdb/ptrtag-gdb.py)
 $(call $(1)_files,$(INCLUDEDIR)/ptrtag,$(wildcard user/include/ptrtag/*.h))
 $(call $(1)_filled,$(LIBDIR)/pkgconfig,user/dist/ptrtag.pc)
 $(call $(1)_filled,$(LIBDIR)/cmake/ptrtag,$(wildcard user/dist/cmake/*))
-$(call $(1)_filled,$(MANDIR)/man3,user/man/libptrtag.3)
+$(call $(1)_filled,$(MANDIR)/man3,user/man/libptrtag.3 user/man/ptrtag_value.3)
 $(call $(1)_links,$(MANDIR)/man3,$(functions:=.3),libptrtag.3)
 endef
 
@@ -52,7 +53,7 @@ take_files = $(if $(V),,@)for name in $(notdir $(2)); do rm -f $(call staged,$(1
 take_links = $(take_files)
 take_filled = $(take_files)
 own_directories = $(call staged,$(INCLUDEDIR)/ptrtag) $(call staged,$(LIBDIR)/cmake/ptrtag) \
-	$(call staged,$(DATADIR)/ptrtag/fleet) $(call staged,$(DATADIR)/ptrtag) \
+	$(call staged,$(DATADIR)/libptrtag) $(call staged,$(DATADIR)/ptrtag/fleet) $(call staged,$(DATADIR)/ptrtag) \
 	$(call staged,$(DATADIR)/doc/ptrtag/charts) $(call staged,$(DATADIR)/doc/ptrtag)
 
 require_absolute = $(foreach name,PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR MANDIR UNITDIR,\

@@ -5,7 +5,7 @@ In gdb: source ptrtag-gdb.py. `print/r` shows the bits.
 """
 
 import struct
-from typing import Iterator, Optional
+from typing import Iterable, Iterator, Optional, cast
 
 import gdb
 
@@ -80,7 +80,7 @@ def schemes_in_scope() -> Iterator[tuple[str, gdb.Value]]:
     except (gdb.error, RuntimeError):
         return
     while block:
-        for symbol in block:
+        for symbol in cast(Iterable[gdb.Symbol], block):
             is_data = symbol.is_variable or symbol.is_argument
             if is_data and symbol.type and symbol.type.strip_typedefs().tag == "ptrtag_scheme":
                 yield symbol.name, symbol.value(frame)
@@ -136,7 +136,7 @@ def describe(value: gdb.Value) -> Optional[str]:
         for name, scheme in schemes_in_scope():
             return f"{describe_word(scheme, int(value['bits']))} (by {name})"
     elif tag.startswith("ptrtag::tagged_ptr<"):
-        word, mask = int(value["word"]), (1 << int(c_type.template_argument(1))) - 1
+        word, mask = int(value["word"]), (1 << int(cast(gdb.Value, c_type.template_argument(1)))) - 1
         pointer = gdb.Value(word & ~mask).cast(c_type.template_argument(0).pointer())
         return f"({pointer.type}) {pointer}, tag {gdb.Value(word & mask).cast(c_type.template_argument(2))}"
     elif c_type.fields() and not c_type.fields()[0].name:

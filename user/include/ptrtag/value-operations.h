@@ -148,9 +148,10 @@
 
 /*
  * Without boxes, every NaN becomes the same one. Arithmetic then makes no NaN
- * that has the mark, so its results need no test.
+ * that has the mark, so its results need no test. @parameter and @argument are
+ * the box's context with a comma after it, or nothing, in brackets.
  */
-#define PTRTAG_DOUBLE_OPERATIONS_(v, name, boxed)                              \
+#define PTRTAG_DOUBLE_OPERATIONS_(v, name, boxed, parameter, argument)         \
 	PTRTAG_OPERATION_ bool v##_is##name(PTRTAG_IN_ v x_)                   \
 	{                                                                      \
 		return v##_boxes_ == 0 ? PTRTAG_IS_BARE_DOUBLE_(v, x_) :       \
@@ -182,31 +183,34 @@
 		return PTRTAG_WRAPPED_(v, v##_double_, box_);                  \
 	}                                                                      \
 	__extension__ __attribute__((cold, unused)) static inline              \
-	v v##_from_any_double_(double c_)                                      \
+	v v##_from_any_double_(PTRTAG_OPEN_ parameter double c_)               \
 	{                                                                      \
 		v x_;                                                          \
 									       \
 		return v##_try_from##name(c_, &x_) ? x_ : v##_from##name##_box(boxed); \
 	}                                                                      \
-	PTRTAG_OPERATION_ v v##_from##name##_result(PTRTAG_IN_ double c_)      \
+	PTRTAG_OPERATION_ v v##_from##name##_result(PTRTAG_OPEN_ parameter PTRTAG_IN_ double c_) \
 	{                                                                      \
 		PTRTAG_IN_ const v x_ = PTRTAG_DOUBLE_BRACES_(c_);             \
 									       \
 		return v##_boxes_ == 0 || PTRTAG_IS_EVERYDAY_(x_) ?            \
-			x_ : v##_from_any_double_(x_.double_);                 \
+			x_ : v##_from_any_double_(PTRTAG_OPEN_ argument x_.double_); \
 	}                                                                      \
-	PTRTAG_OPERATION_ v v##_from##name(PTRTAG_IN_ double c_)               \
+	PTRTAG_OPERATION_ v v##_from##name(PTRTAG_OPEN_ parameter PTRTAG_IN_ double c_) \
 	{                                                                      \
 		PTRTAG_IN_ const v x_ = PTRTAG_DOUBLE_BRACES_(c_);             \
 									       \
 		return v##_boxes_ == 0 ?                                       \
 			(v)PTRTAG_BITS_BRACES_(ptrtag_plain_nan_(x_.bits)) :   \
-		       PTRTAG_IS_EVERYDAY_(x_) ? x_ : v##_from_any_double_(x_.double_); \
+		       PTRTAG_IS_EVERYDAY_(x_) ?                               \
+			x_ : v##_from_any_double_(PTRTAG_OPEN_ argument x_.double_); \
 	}
 
-#define PTRTAG_OPERATIONS_DOUBLE_(v, name, bits, box) PTRTAG_DOUBLE_OPERATIONS_(v, name, box(c_))
+#define PTRTAG_OPERATIONS_DOUBLE_(v, name, bits, boxing)                       \
+	PTRTAG_OPERATIONS_OPENED_(v, name, PTRTAG_OPEN_ boxing)
+#define PTRTAG_OPERATIONS_OPENED_(...) PTRTAG_DOUBLE_OPERATIONS_(__VA_ARGS__)
 #define PTRTAG_OPERATIONS_EVERY_DOUBLE_(v, name, bits, unused)                 \
-	PTRTAG_DOUBLE_OPERATIONS_(v, name, (const double *)0)
+	PTRTAG_DOUBLE_OPERATIONS_(v, name, (const double *)0, (), ())
 /* clang-format on */
 
 /* These test bits, not doubles, so that -ffast-math changes nothing. */

@@ -37,7 +37,11 @@
 #define PTRTAG_INTEGER(name, bits) (INTEGER_, _##name, bits, int64_t)
 #define PTRTAG_POINTER(name, type) (POINTER_, _##name, 0, type)
 /* @box copies a double to the heap. It gets only the rare ones: see box.h. */
-#define PTRTAG_DOUBLE(name, box) (DOUBLE_, _##name, 0, box)
+#define PTRTAG_DOUBLE(name, box) (DOUBLE_, _##name, 0, (box(c_), (), ()))
+/* The same for box(context, d). Wrapping a double then takes the context too. */
+#define PTRTAG_DOUBLE_WITH(name, box, context_type)                            \
+	(DOUBLE_, _##name, 0,                                                  \
+	 (box(context_, c_), (context_type context_,), (context_,)))
 #define PTRTAG_EVERY_DOUBLE(name) (EVERY_DOUBLE_, _##name, 0, ~)
 
 #define PTRTAG_VALUE(v, promises, ...)                                         \
