@@ -100,6 +100,8 @@ TEST(v##_immediates_come_back)                                                 \
 	for (size_t i = 0; i < ARRAY_SIZE(made); i++) {                        \
 		EXPECT_EQ(types[i], v##_type_of(made[i]));                     \
 		EXPECT_EQ(1, TYPES_OF(v, made[i]));                            \
+		for (unsigned int type = 0; type < v##_types_; type++)         \
+			EXPECT_EQ(type == types[i], v##_has_type(made[i], type)); \
 		EXPECT_FALSE(v##_has_reference(made[i]) || v##_reference(made[i])); \
 		for (size_t j = 0; j < ARRAY_SIZE(made); j++) {                \
 			EXPECT_EQ(i == j, v##_same(made[i], constants[j]));    \
@@ -136,6 +138,7 @@ TEST(v##_holds_the_pointers_of_its_recorded_scheme)                            \
 		EXPECT_TRUE(v##_is_object(x) && !TYPES_OF(v, x) && v##_has_reference(x)); \
 		EXPECT_TRUE(v##_as_object(x) == p && v##_reference(x) == p);   \
 		EXPECT_TRUE(v##_same(x, v##_from_object(p)));                  \
+		EXPECT_TRUE(v##_same(x, v##_from_reference(v##_type_object, v##_as_reference(x)))); \
 		if (s.tag_bits)                                                \
 			EXPECT_EQ(ptrtag_pack_unchecked(s, p, v##_type_object).bits, x.bits); \
 	}                                                                      \
@@ -159,6 +162,7 @@ TEST(v##_keeps_any_64_bits_a_double)                                           \
 		ASSERT_EQ(!is_rare, v##_try_from_double(double_of(bits), &y)); \
 		ASSERT_TRUE(v##_is_double(x) && !TYPES_OF(v, x));              \
 		ASSERT_EQ(v##_type_double, v##_type_of(x));                    \
+		ASSERT_TRUE(v##_has_type(x, v##_type_double) && !v##_has_type(x, v##_type_int)); \
 		back = bits_of(v##_as_double(x));                              \
 		ASSERT_TRUE(IS_NAN(bits) ? IS_NAN(back) : back == bits);       \
 		y = v##_from_double(double_of(bits));                          \

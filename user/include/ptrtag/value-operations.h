@@ -41,6 +41,10 @@
 	!((uint64_t)(uintptr_t)(p) & (~(uint64_t)v##_kept_ | ((uint64_t)v##_align_ - 1)))
 #define PTRTAG_IS_BOX_(v, x) (v##_boxes_ != 0 && PTRTAG_HAS_TYPE_(v, x, v##_double_))
 
+#define PTRTAG_IS_DOUBLE_(v, x)                                                \
+	(v##_boxes_ == 0 ? PTRTAG_IS_BARE_DOUBLE_(v, x) :                      \
+	 PTRTAG_IS_EVERYDAY_(x) || PTRTAG_IS_BOX_(v, x) || PTRTAG_IS_TINY_(x))
+
 #define PTRTAG_COMMON_OPERATIONS_(v)                                           \
 	PTRTAG_OPERATION_ int v##_verify(void)                                 \
 	{                                                                      \
@@ -50,6 +54,11 @@
 	{                                                                      \
 		return (enum v##_type)(PTRTAG_IS_BARE_DOUBLE_(v, x_) ?         \
 			(uint64_t)v##_double_ : PTRTAG_TAG_OF_(v, x_));        \
+	}                                                                      \
+	PTRTAG_OPERATION_ bool v##_has_type(PTRTAG_IN_ v x_, PTRTAG_IN_ unsigned int type_) \
+	{                                                                      \
+		return v##_doubles_ != 0 && type_ == (unsigned int)v##_double_ ? \
+			PTRTAG_IS_DOUBLE_(v, x_) : PTRTAG_HAS_TYPE_(v, x_, type_); \
 	}                                                                      \
 	PTRTAG_OPERATION_ uint64_t v##_key(PTRTAG_IN_ v x_)                    \
 	{                                                                      \
@@ -64,6 +73,18 @@
 	PTRTAG_OPERATION_ void *v##_reference(PTRTAG_IN_ v x_)                 \
 	{                                                                      \
 		return (void *)(v##_has_reference(x_) ? PTRTAG_UNWRAPPED_(v, x_) : 0); \
+	}                                                                      \
+	PTRTAG_OPERATION_ void *v##_as_reference(PTRTAG_IN_ v x_)              \
+	{                                                                      \
+		PTRTAG_ASSERT_(v##_has_reference(x_));                         \
+		return (void *)PTRTAG_UNWRAPPED_(v, x_);                       \
+	}                                                                      \
+	PTRTAG_OPERATION_ v v##_from_reference(PTRTAG_IN_ unsigned int type_,  \
+					       PTRTAG_IN_ const void *p_)      \
+	{                                                                      \
+		PTRTAG_ASSERT_(type_ < 16 && (unsigned int)v##_pointers_ >> type_ & 1); \
+		PTRTAG_ASSERT_(PTRTAG_POINTER_FITS_(v, p_));                   \
+		return PTRTAG_WRAPPED_(v, type_, p_);                          \
 	}                                                                      \
 	/* What was in a box is not a value, and serves only to compare. */    \
 	PTRTAG_OPERATION_ v v##_unboxed_(PTRTAG_IN_ v x_)                      \
@@ -154,9 +175,7 @@
 #define PTRTAG_DOUBLE_OPERATIONS_(v, name, boxed, parameter, argument)         \
 	PTRTAG_OPERATION_ bool v##_is##name(PTRTAG_IN_ v x_)                   \
 	{                                                                      \
-		return v##_boxes_ == 0 ? PTRTAG_IS_BARE_DOUBLE_(v, x_) :       \
-		       PTRTAG_IS_EVERYDAY_(x_) || PTRTAG_IS_BOX_(v, x_) ||     \
-			       PTRTAG_IS_TINY_(x_);                            \
+		return PTRTAG_IS_DOUBLE_(v, x_);                               \
 	}                                                                      \
 	PTRTAG_OPERATION_ double v##_as##name(PTRTAG_IN_ v x_)                 \
 	{                                                                      \
