@@ -24,34 +24,44 @@ namespace ptrtag
 
 /* Specialise this for a type that is opaque, or is always allocated more aligned. */
 template <class T>
-struct alignment : std::integral_constant<std::size_t, alignof(T)> {};
+struct alignment : std::integral_constant<std::size_t, alignof(T)> {
+};
 
-template <> struct alignment<void> : std::integral_constant<std::size_t, 1> {};
+template <> struct alignment<void> : std::integral_constant<std::size_t, 1> {
+};
 
 /* @Tag is bool, an unsigned integer or an enum. @T may still be incomplete. */
-template <class T, unsigned int Bits, class Tag = unsigned int> class tagged_ptr {
+template <class T, unsigned int Bits, class Tag = unsigned int> class tagged_ptr
+{
 	static_assert(std::is_integral<Tag>::value || std::is_enum<Tag>::value,
 		      "ptrtag: a tag is bool, an integer or an enum");
-	static_assert(Bits <= 30 && Bits <= (std::is_same<Tag, bool>::value ? 1 : 8 * sizeof(Tag)),
+	static_assert(Bits <= 30 && Bits <= (std::is_same<Tag, bool>::value ?
+						     1 :
+						     8 * sizeof(Tag)),
 		      "ptrtag: the tag's type does not have that many bits");
 
 	/* Every member that makes a word comes here, by when the type is complete. */
 	static constexpr std::uintptr_t tag_mask() noexcept
 	{
-		static_assert(alignment<typename std::remove_cv<T>::type>::value >> Bits != 0,
-			      "ptrtag: the type's alignment leaves too few bits for this tag; "
-			      "2^Bits must not exceed it: use alignas, or specialise ptrtag::alignment");
+		static_assert(
+			alignment<typename std::remove_cv<T>::type>::value >>
+					Bits !=
+				0,
+			"ptrtag: the type's alignment leaves too few bits for this tag; "
+			"2^Bits must not exceed it: use alignas, or specialise ptrtag::alignment");
 		return (std::uintptr_t(1) << Bits) - 1;
 	}
 
 	/* Not constexpr, so a constant that does not fit stops the build. */
 	static std::uintptr_t does_not_fit() noexcept
 	{
-		assert(false && "ptrtag: the tag is too large, or the pointer is misaligned");
+		assert(false &&
+		       "ptrtag: the tag is too large, or the pointer is misaligned");
 		__builtin_trap();
 	}
 
-	static constexpr std::uintptr_t checked(std::uintptr_t bits, std::uintptr_t allowed) noexcept
+	static constexpr std::uintptr_t checked(std::uintptr_t bits,
+						std::uintptr_t allowed) noexcept
 	{
 		return bits & ~allowed ? does_not_fit() : bits;
 	}
@@ -63,12 +73,13 @@ template <class T, unsigned int Bits, class Tag = unsigned int> class tagged_ptr
 
 	static std::uintptr_t address_of(T *p) noexcept
 	{
-		return checked(reinterpret_cast<std::uintptr_t>(p), ~tag_mask());
+		return checked(reinterpret_cast<std::uintptr_t>(p),
+			       ~tag_mask());
 	}
 
 	std::uintptr_t word;
 
-    public:
+      public:
 	typedef T element_type;
 	typedef Tag tag_type;
 
@@ -77,7 +88,8 @@ template <class T, unsigned int Bits, class Tag = unsigned int> class tagged_ptr
 	{
 	}
 
-	constexpr tagged_ptr(std::nullptr_t, Tag tag = Tag()) noexcept : word(bits_of(tag))
+	constexpr tagged_ptr(std::nullptr_t, Tag tag = Tag()) noexcept
+	    : word(bits_of(tag))
 	{
 	}
 
@@ -157,18 +169,19 @@ template <class T, unsigned int Bits, class Tag = unsigned int> class tagged_ptr
 	/* clang-format on */
 };
 
-}
+} // namespace ptrtag
 
 namespace std
 {
 
-template <class T, unsigned int Bits, class Tag> struct hash<ptrtag::tagged_ptr<T, Bits, Tag> > {
+template <class T, unsigned int Bits, class Tag>
+struct hash<ptrtag::tagged_ptr<T, Bits, Tag>> {
 	size_t operator()(ptrtag::tagged_ptr<T, Bits, Tag> p) const noexcept
 	{
 		return static_cast<size_t>(ptrtag_mix_(p.bits().bits));
 	}
 };
 
-}
+} // namespace std
 
 #endif

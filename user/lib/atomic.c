@@ -6,11 +6,11 @@
 #include "detect/detect.h"
 
 #if __SIZEOF_POINTER__ == 4 && defined(__GCC_HAVE_SYNC_COMPARE_AND_SWAP_8)
-typedef uint64_t two_words __attribute__((aligned(8)));
+typedef uint64_t two_words;
 #define SWAPS_TWO_WORDS true
 #elif __SIZEOF_POINTER__ == 8 && \
 	(defined(__x86_64__) || defined(__GCC_HAVE_SYNC_COMPARE_AND_SWAP_16))
-__extension__ typedef unsigned __int128 two_words __attribute__((aligned(16)));
+__extension__ typedef unsigned __int128 two_words;
 #define SWAPS_TWO_WORDS true
 #else
 #define SWAPS_TWO_WORDS false
@@ -66,8 +66,19 @@ swap_both(struct ptrtag_atomic *atomic, uintptr_t word, uintptr_t count,
 		two_words both;
 	} seen = { { word, count } }, next = { { p, count + 1 } };
 
+#ifdef __s390x__
+	/* gcc would not trust the alignment here, and call a function that does not exist. */
+	two_words found = seen.both;
+
+	__asm__ volatile("cdsg %0,%2,%1"
+			 : "+d"(found), "+Q"(*(two_words *)atomic)
+			 : "d"(next.both)
+			 : "cc", "memory");
+	return found == seen.both;
+#else
 	return __sync_bool_compare_and_swap((two_words *)atomic, seen.both,
 					    next.both);
+#endif
 }
 
 #else

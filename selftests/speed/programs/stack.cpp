@@ -39,7 +39,9 @@ static inline node *pop(head *stack)
 
 	do
 		n = top.get_ptr();
-	while (n && !stack->compare_exchange_weak(top, tagged(n->next.load(relaxed), top.get_next_tag())));
+	while (n &&
+	       !stack->compare_exchange_weak(top, tagged(n->next.load(relaxed),
+							 top.get_next_tag())));
 	return n;
 }
 
