@@ -129,7 +129,7 @@ $(results)/host.tap: abi-x86_64 FORCE
 	$(call record,$(O)/abi/x86_64/selftests/run)
 
 $(results)/sanitized.tap: sanitized FORCE
-	$(call record,$(O)/abi/sanitized/selftests/run portable)
+	$(call record,$(O)/abi/sanitized/selftests/run portable value-operations)
 
 $(results)/toolchain.tap: all abi-x86_64 abi-arm64 abi-riscv64 FORCE
 	$(call record,selftests/toolchain/run $(O))

@@ -4,7 +4,6 @@
 #include <kselftest_harness.h>
 #include <sched.h>
 #include <sys/ioctl.h>
-#include <sys/mount.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 
@@ -198,18 +197,6 @@ TEST(a_workload_too_large_for_memory_is_named_and_not_run)
 				 .setup = little_memory)
 				     .out,
 			     "not run: its inputs need more memory"));
-}
-
-static void enter_a_small_cgroup(void)
-{
-	if (!hide_directory("/sys/fs/cgroup") ||
-	    mount("none", "/sys/fs/cgroup", "cgroup2", 0, NULL))
-		abort();
-	write_file("/sys/fs/cgroup/cgroup.subtree_control", "+memory");
-	mkdir("/sys/fs/cgroup/small", 0755);
-	mkdir("/sys/fs/cgroup/small/child", 0755);
-	write_file("/sys/fs/cgroup/small/memory.max", "24M");
-	write_file("/sys/fs/cgroup/small/child/cgroup.procs", "0");
 }
 
 TEST(so_is_one_too_large_for_its_cgroup)

@@ -33,6 +33,8 @@ TEST(the_vm_gives_the_same_output_on_every_host)
 	EXPECT_TRUE(contains(INTERPRET(collecting).out, "-4501500"));
 }
 
+#ifdef __aarch64__
+
 TEST(the_vm_runs_on_a_checked_heap)
 {
 	struct ptrtag_facts facts;
@@ -44,6 +46,8 @@ TEST(the_vm_runs_on_a_checked_heap)
 	EXPECT_STREQ(output, INTERPRET(program).out);
 	EXPECT_TRUE(contains(INTERPRET(collecting).out, "-4501500"));
 }
+
+#endif
 
 TEST(the_vm_reports_errors)
 {

@@ -44,7 +44,7 @@ programs_run() {
 	inside 'cp /ptrtag/selftests/toolchain/user.c /tmp; cd /tmp
 		for compiler in gcc g++; do
 			$compiler user.c -o user $(pkg-config --cflags --libs ptrtag)
-			ldd user | grep -F " '"$1"'/libptrtag.so.0"
+			ldd user | grep -F " '"$1"'/libptrtag.so.1"
 			./user
 		done
 		ptrtag choose --tag-bits 3 --align 8 | grep "is safe"'

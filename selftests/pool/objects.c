@@ -97,7 +97,6 @@ TEST(each_size_has_the_least_list_that_holds_it)
 		ASSERT_GE(bytes_in(list_for(size)), size);
 		ASSERT_LT(bytes_in(list_for(size) - 1), size);
 	}
-	EXPECT_LT(list_for(LARGEST_OBJECT), PTRTAG_POOL_LISTS_);
 }
 
 TEST(a_full_pool_refuses_and_works_again_after_a_free)
@@ -116,6 +115,55 @@ TEST(a_full_pool_refuses_and_works_again_after_a_free)
 	EXPECT_EQ(last, ptrtag_pool_alloc(&pool, 200));
 	ptrtag_pool_reset(&pool);
 	EXPECT_NE(NULL, ptrtag_pool_alloc(&pool, MIB / 2));
+	ptrtag_pool_destroy(&pool);
+}
+
+TEST(small_objects_join_into_room_for_a_large_one)
+{
+	static void *objects[MIB / 24];
+	size_t n = 0;
+
+	ASSERT_EQ(0, ptrtag_pool_init(&pool, OPTIONS(.size = MIB)));
+	while ((objects[n] = ptrtag_pool_alloc(&pool, 24)))
+		n++;
+	for (size_t i = 0; i < 7; i++)
+		for (size_t j = i; j < n; j += 7)
+			ptrtag_pool_free(&pool, objects[j], 24);
+	EXPECT_NE(NULL, ptrtag_pool_alloc(&pool, MIB * 3 / 4));
+	ptrtag_pool_destroy(&pool);
+}
+
+TEST(resizing_keeps_the_contents_and_the_neighbours)
+{
+	struct {
+		ptrtag_ref ref;
+		size_t size;
+	} slots[64] = { 0 };
+	size_t refusals = 0, stayed = 0;
+	uint64_t seed = 17;
+
+	ASSERT_EQ(0, ptrtag_pool_init(&pool, OPTIONS(.size = 256 << 10)));
+	for (int turn = 0; turn < 5000; turn++) {
+		size_t slot = next_random(&seed) % ARRAY_SIZE(slots),
+		       old = slots[slot].size;
+		size_t size = next_random(&seed) % (turn % 2 ? 20000 : 100);
+		ptrtag_ref ref =
+			ptrtag_ref_resize(&pool, slots[slot].ref, old, size);
+
+		refusals += !ref.bits;
+		stayed += ref.bits == slots[slot].ref.bits;
+		if (!ref.bits) {
+			ref = slots[slot].ref;
+			size = old;
+		}
+		ASSERT_TRUE(is_filled(ptrtag_ref_ptr(pool.space, ref),
+				      old < size ? old : size, slot));
+		memset(ptrtag_ref_ptr(pool.space, ref), (int)slot, size);
+		slots[slot].ref = ref;
+		slots[slot].size = size;
+	}
+	EXPECT_GT(refusals, 0);
+	EXPECT_TRUE(stayed || pool.debug);
 	ptrtag_pool_destroy(&pool);
 }
 

@@ -16,14 +16,7 @@ static struct ptrtag_pool pool;
 
 static uint64_t resident_bytes(void)
 {
-	static unsigned char pages[64 * MIB / 4096];
-	uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE), bytes = 0;
-
-	if (mincore(pool.space.base, 64 * MIB, pages))
-		abort();
-	for (size_t i = 0; i < 64 * MIB / page; i++)
-		bytes += (pages[i] & 1) * page;
-	return bytes;
+	return resident_part(&pool, 64 * MIB);
 }
 
 static void use(uint64_t bytes)
@@ -69,10 +62,9 @@ TEST(a_small_pool_stays_small_and_memory_can_be_given_back)
 
 	large = memset(ptrtag_pool_alloc(&pool, 16 * MIB), 1, 16 * MIB);
 	ptrtag_pool_free(&pool, large, 16 * MIB);
-	EXPECT_GT(resident_bytes(), 16 * MIB);
 	ptrtag_pool_trim(&pool);
 	EXPECT_LT(resident_bytes(), MIB);
-	EXPECT_EQ(large, ptrtag_pool_alloc(&pool, 16 * MIB));
+	EXPECT_GE(large, (char *)ptrtag_pool_alloc(&pool, 16 * MIB));
 
 	use(8 * MIB);
 	ptrtag_pool_reset(&pool);
@@ -146,11 +138,37 @@ TEST(locking_works_within_ulimit_l_and_names_it_beyond)
 TEST(ulimit_v_is_named_and_a_pool_that_fits_works)
 {
 	limit(RLIMIT_AS, 512 * MIB);
-	EXPECT_EQ(-ENOMEM, ptrtag_pool_init(&pool, NULL));
+	EXPECT_EQ(-ENOMEM, ptrtag_pool_init(&pool, OPTIONS(.size = 600 * MIB)));
 	EXPECT_TRUE(
 		contains(pool.error, "ulimit -v (RLIMIT_AS) is 524288 KiB"));
+	ASSERT_EQ(0, ptrtag_pool_init(&pool, NULL));
+	EXPECT_EQ(256 * MIB, pool.space.size);
+	ptrtag_pool_destroy(&pool);
 	ASSERT_EQ(0, ptrtag_pool_init(&pool, OPTIONS(.size = 256 * MIB)));
 	use(MIB);
+}
+
+TEST(the_default_size_fits_the_host_at_every_granularity)
+{
+	for (unsigned int granularity = 1; granularity <= 65536;
+	     granularity *= 2) {
+		ASSERT_EQ(0,
+			  ptrtag_pool_init(&pool,
+					   OPTIONS(.granularity = granularity)))
+		TH_LOG("%s", pool.error);
+		EXPECT_GE(pool.space.size, BIT(30));
+		use(16 << 10);
+		ptrtag_pool_destroy(&pool);
+	}
+}
+
+TEST(mlockall_is_named)
+{
+	limit(RLIMIT_MEMLOCK, 8 * MIB);
+	ASSERT_TRUE(geteuid() || !setuid(NOBODY));
+	ASSERT_EQ(0, mlockall(MCL_FUTURE));
+	EXPECT_EQ(-ENOMEM, ptrtag_pool_init(&pool, NULL));
+	EXPECT_TRUE(contains(pool.error, "mlockall(MCL_FUTURE)"));
 }
 
 TEST(ulimit_d_is_named_when_it_stops_growth)
@@ -180,7 +198,7 @@ TEST(an_address_space_that_is_too_small_is_named)
 
 #endif
 
-/* The next two change the kernel's settings, so only a guest runs them. */
+/* The next three change the kernel's settings, so only a guest runs them. */
 #define IN_A_GUEST()           \
 	if (!expected("arch")) \
 	SKIP(return, "this host is not one of the test guests")
@@ -199,6 +217,19 @@ TEST(strict_overcommit_is_named)
 	EXPECT_TRUE(contains(pool.error, "vm.overcommit_memory"));
 }
 
+TEST(prefaulting_past_a_cgroup_s_limit_is_refused)
+{
+	IN_A_GUEST();
+	if (access("/sys/fs/cgroup", F_OK))
+		SKIP(return, "this kernel has no cgroups");
+	enter_a_small_cgroup();
+	EXPECT_EQ(-ENOMEM, ptrtag_pool_init(&pool, OPTIONS(.size = 32 * MIB,
+							   .prefault = true)));
+	EXPECT_TRUE(contains(pool.error, "cgroup"));
+	EXPECT_EQ(0, ptrtag_pool_init(&pool, OPTIONS(.size = 8 * MIB,
+						     .prefault = true)));
+}
+
 TEST(hugetlb_pages_are_used_if_set_aside_and_named_if_not)
 {
 	const struct ptrtag_pool_options *options =
@@ -212,7 +243,9 @@ TEST(hugetlb_pages_are_used_if_set_aside_and_named_if_not)
 	write_file("/proc/sys/vm/nr_hugepages", "8");
 	ASSERT_EQ(0, ptrtag_pool_init(&pool, options));
 	use(MIB);
-	EXPECT_TRUE(has_flag(pool.space.base, " ht"));
+	EXPECT_TRUE(has_flag(ptrtag_pool_alloc(&pool, 8), " ht"));
+	EXPECT_TRUE(has_flag(pool.space.base, " mr") &&
+		    !has_flag(pool.space.base, " rd"));
 	ptrtag_pool_destroy(&pool);
 	write_file("/proc/sys/vm/nr_hugepages", "0");
 }

@@ -107,20 +107,60 @@ TEST(any_thread_frees_any_object_into_its_own_pool)
 	EXPECT_EQ(0, faults + 0);
 }
 
-TEST(a_consumer_s_flush_refills_the_producer)
+static atomic_bool is_over;
+
+static void *grow_and_shrink(void *unused)
 {
+	struct ptrtag_pool pool;
+
+	faults += ptrtag_pool_share(&pool, &first) != 0;
+	while (!is_over) {
+		ptrtag_pool_free(&pool, ptrtag_pool_alloc(&pool, 2 * MIB),
+				 2 * MIB);
+		ptrtag_pool_trim(&pool);
+	}
+	ptrtag_pool_destroy(&pool);
+	return unused;
+}
+
+TEST(a_child_allocates_whatever_another_thread_was_doing)
+{
+	pthread_t thread;
+	int status;
+
+	ASSERT_EQ(0, ptrtag_pool_init(&first, OPTIONS(.size = 64 * MIB)));
+	ASSERT_EQ(0, pthread_create(&thread, NULL, grow_and_shrink, NULL));
+	for (int i = 0; i < 20; i++) {
+		usleep(200);
+		if (!fork()) {
+			alarm(10);
+			_exit(!ptrtag_pool_alloc(&first, 2 * MIB));
+		}
+		wait(&status);
+		ASSERT_EQ(0, status);
+	}
+	is_over = true;
+	pthread_join(thread, NULL);
+}
+
+TEST(a_consumer_refills_the_producer_and_a_flush_gives_the_rest)
+{
+	size_t page = (size_t)sysconf(_SC_PAGESIZE), made = 0;
 	struct ptrtag_pool consumer;
-	size_t made[2] = { 0 };
 
 	ASSERT_EQ(0, ptrtag_pool_init(&first, OPTIONS(.size = MIB)));
 	ASSERT_EQ(0, ptrtag_pool_share(&consumer, &first));
-	for_each(count, made) {
-		for (void *p; (p = ptrtag_pool_alloc(&first, 64)); ++*count)
-			ptrtag_pool_free(&consumer, p, 64);
-		ptrtag_pool_flush(&consumer);
+	for (size_t i = 0; i < 4 * MIB / 64; i++) {
+		void *p = ptrtag_pool_alloc(&first, 64);
+
+		ASSERT_NE(NULL, p);
+		ptrtag_pool_free(&consumer, p, 64);
 	}
-	EXPECT_GT(made[0], 15000);
-	EXPECT_EQ(made[0], made[1]);
+	ptrtag_pool_flush(&consumer);
+	while (ptrtag_pool_alloc(&first, 64))
+		made++;
+	EXPECT_EQ((MIB - page) / 64, made);
+	ptrtag_pool_reset(&first);
 
 	/* A reset empties every pool's lists, or both would hand this out. */
 	ptrtag_pool_free(&consumer, ptrtag_pool_alloc(&first, 64), 64);

@@ -16,7 +16,7 @@ counted := $(foreach name,vm-O2 vm-O0 stack,$(foreach cc,gcc clang,$(name)-$(cc)
 part = $(word $(1),$(subst -, ,$*))
 
 targets-built: $(O)/ptrtag $(addprefix $(t)/,$(counted) measure first-call-static first-call-shared first-call-peer \
-		on-mimalloc on-jemalloc on-glibc)
+		on-mimalloc on-jemalloc on-glibc on-bump heap-workloads-ours heap-workloads-peer)
 	@$(MAKE) static-deps O=$(t)/static
 	@$(MAKE) static O=$(t)/static WITH_BENCH=n
 
@@ -51,6 +51,11 @@ $(t)/vm-%: $(wildcard user/examples/vm/*) $(measured)/vm-by-hand.h $(O)/libptrta
 $(t)/stack-%: $(measured)/stack.cpp $(O)/libptrtag.a
 	$(call quiet,CXX)mkdir -p $(@D); $(if $(filter gcc-%,$*),g++,clang++) -O2 -Iuser/include -o $@ $^ \
 		$(if $(filter %-peer,$*),-DPEER)
+$(t)/heap-workloads-%: $(measured)/heap-workloads.c selftests/support/workloads.h $(O)/libptrtag.a
+	$(as_a_user) -D_GNU_SOURCE -Iuser -Iselftests -pthread \
+		$(if $(filter peer,$*),-O3 -march=native -fno-plt -DMIMALLOC -lmimalloc,$(O)/libptrtag.a)
+$(t)/on-bump: $(measured)/on-bump.c $(wildcard user/bench/heaps/*)
+	$(as_a_user) -O3 -march=native -Iuser user/bench/checkpoint.c
 $(t)/on-%: $(measured)/on-peer.c $(wildcard user/bench/heaps/*)
 	$(as_a_user) -O3 -march=native -fno-plt -Iuser user/bench/checkpoint.c \
 		$(if $(filter mimalloc,$*),-DMIMALLOC) $(if $(filter glibc,$*),,-l$*)

@@ -10,6 +10,7 @@
 #include <sys/mount.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "sandbox.h"
@@ -161,4 +162,16 @@ void write_file(const char *path, const char *text)
 
 	if (!file || fputs(text, file) < 0 || fclose(file))
 		abort();
+}
+
+void enter_a_small_cgroup(void)
+{
+	if (!hide_directory("/sys/fs/cgroup") ||
+	    mount("none", "/sys/fs/cgroup", "cgroup2", 0, NULL))
+		abort();
+	write_file("/sys/fs/cgroup/cgroup.subtree_control", "+memory");
+	mkdir("/sys/fs/cgroup/small", 0755);
+	mkdir("/sys/fs/cgroup/small/child", 0755);
+	write_file("/sys/fs/cgroup/small/memory.max", "24M");
+	write_file("/sys/fs/cgroup/small/child/cgroup.procs", "0");
 }

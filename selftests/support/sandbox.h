@@ -43,4 +43,7 @@ bool hide_directory(const char *directory);
 
 void write_file(const char *path, const char *text);
 
+/* One with a limit of 24 MiB. Only for a guest. */
+void enter_a_small_cgroup(void);
+
 #endif

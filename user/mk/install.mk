@@ -15,8 +15,8 @@ functions = $(shell sed -n 's/^\t\(ptrtag_.*[^_]\);$$/\1/p' user/lib/libptrtag.m
 
 # Both lists are read twice: with the verb put, and with the verb take.
 define library_files
-$(call $(1)_files,$(LIBDIR),$(O)/libptrtag.a $(O)/libptrtag.so.$(VERSION))
-$(call $(1)_links,$(LIBDIR),$(SONAME) libptrtag.so,libptrtag.so.$(VERSION))
+$(call $(1)_files,$(LIBDIR),$(O)/libptrtag.a $(O)/$(library_file))
+$(call $(1)_links,$(LIBDIR),$(SONAME) libptrtag.so,$(library_file))
 $(call $(1)_files,$(INCLUDEDIR),user/include/ptrtag.h user/include/ptrtag.hpp)
 $(call $(1)_files,$(DATADIR)/libptrtag,user/dist/gdb/ptrtag-gdb.py)
 $(call $(1)_files,$(INCLUDEDIR)/ptrtag,$(wildcard user/include/ptrtag/*.h))

@@ -11,7 +11,8 @@ CFLAGS ?= -O2 -g
 PKG_CONFIG ?= $(CROSS_COMPILE)pkg-config
 
 VERSION := $(shell sed -n 's/^.define PTRTAG_VERSION "\(.*\)"/\1/p' user/include/ptrtag.h)
-SONAME := libptrtag.so.0
+SONAME := libptrtag.so.1
+library_file := $(SONAME).$(VERSION)
 
 cpu := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
 # The file in lib/detect/arch. A 64-bit compiler that is given -m32 or -m31 gets the generic one.
@@ -84,12 +85,12 @@ $(O)/%.a:
 	@rm -f $@
 	$(call quiet,AR)$(AR) qcs $@ $(filter %.o,$^)
 
-$(O)/libptrtag.so.$(VERSION): $(lib_objects) user/lib/libptrtag.map $(O)/obj/link.stamp
+$(O)/$(library_file): $(lib_objects) user/lib/libptrtag.map $(O)/obj/link.stamp
 	$(call quiet,LD)$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) \
 		-Wl,--version-script=user/lib/libptrtag.map -Wl,-Bsymbolic-functions \
 		-Wl,-z,now -o $@ $(lib_objects)
 
-$(O)/libptrtag.so: $(O)/libptrtag.so.$(VERSION)
+$(O)/libptrtag.so: $(O)/$(library_file)
 	@ln -sf $(<F) $(O)/$(SONAME)
 	@ln -sf $(SONAME) $@
 

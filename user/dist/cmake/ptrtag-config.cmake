@@ -10,7 +10,7 @@ if(NOT TARGET ptrtag::ptrtag)
 
   add_library(ptrtag::ptrtag SHARED IMPORTED)
   set_target_properties(ptrtag::ptrtag PROPERTIES
-    IMPORTED_LOCATION "${_ptrtag_lib}/libptrtag.so.@VERSION@"
+    IMPORTED_LOCATION "${_ptrtag_lib}/@SONAME@.@VERSION@"
     IMPORTED_SONAME "@SONAME@"
     INTERFACE_INCLUDE_DIRECTORIES "${_ptrtag_include}")
 

@@ -17,9 +17,9 @@ enum ptrtag_pages {
 	PTRTAG_PAGES_HUGETLB, /* from the pages that vm.nr_hugepages sets aside */
 };
 
-/* All zero is a pool of 32 GiB with 8-byte granules; 1 GiB in a 32-bit process. */
+/* All zero is a pool with 8-byte granules, of 32 GiB if the host has room. */
 struct ptrtag_pool_options {
-	uint64_t size; /* to reserve; 0 for all that references reach */
+	uint64_t size; /* to reserve; 0 for what references reach and the host allows */
 	unsigned int granularity; /* a power of two up to 65536; 0 for 8 */
 	enum ptrtag_pages pages;
 	unsigned int prefault; /* commit and touch all of @size now */
@@ -36,18 +36,40 @@ struct ptrtag_space {
 };
 
 #define PTRTAG_POOL_SMALL_ 1024U /* larger objects are not handled inline */
-#define PTRTAG_POOL_LISTS_ 576
+#define PTRTAG_SMALL_LISTS_ (PTRTAG_POOL_SMALL_ / 4 + 1)
+#define PTRTAG_LARGE_LISTS_ 80
+
+/* A pool's objects of one size. While it is all zero, every call goes to the library. */
+struct ptrtag_list_ {
+	void *free; /* linked through the objects */
+	uintptr_t next, end; /* a run of objects that are not linked */
+	int32_t room; /* for so many more on @free */
+	uint32_t stride;
+};
+
+/* What only the library knows of a list. */
+struct ptrtag_reserve_ {
+	void *free; /* a full list, set aside */
+	uint16_t count; /* of that */
+	uint16_t limit; /* the objects on the list itself, plus its room */
+	uint16_t next_run; /* how many objects to ask for */
+};
 
 /* It must not be moved or copied while in use. Read only @space and @error. */
 struct ptrtag_pool {
 	struct ptrtag_space space;
-	uintptr_t next, end; /* fresh memory */
 	uintptr_t granule_mask;
+	struct ptrtag_list_ lists[PTRTAG_SMALL_LISTS_];
+	char error[200]; /* why the last call that failed did */
+
 	struct ptrtag_debug_ *debug; /* set if every call is to be checked */
 	struct ptrtag_range_ *range;
-	struct ptrtag_pool *sibling;
-	void *free[PTRTAG_POOL_LISTS_]; /* by size; linked through the objects */
-	char error[200]; /* why the last call that failed did */
+	struct ptrtag_pool *sibling, **link;
+	struct ptrtag_reserve_ reserves[PTRTAG_SMALL_LISTS_];
+	void *large[PTRTAG_LARGE_LISTS_];
+	size_t in_large_lists, growth; /* in bytes */
+	unsigned int nr_lists_in_use;
+	bool saw_draining, large_lists_overflowed;
 };
 
 PTRTAG_API int ptrtag_pool_init_(struct ptrtag_pool *pool,
@@ -57,6 +79,8 @@ PTRTAG_API void *ptrtag_pool_alloc_(struct ptrtag_pool *pool, size_t size)
 	__attribute__((cold));
 PTRTAG_API void ptrtag_pool_free_(struct ptrtag_pool *pool, void *p,
 				  size_t size) __attribute__((cold));
+PTRTAG_API bool ptrtag_pool_resize_in_place_(struct ptrtag_pool *pool, void *p,
+					     size_t old_size, size_t size);
 
 /*
  * Reserves the range. @options may be NULL. It fails with -EINVAL for bad
@@ -82,15 +106,15 @@ PTRTAG_API int ptrtag_pool_share(struct ptrtag_pool *pool,
  */
 PTRTAG_API void ptrtag_pool_destroy(struct ptrtag_pool *pool);
 
-/* Passes this pool's free memory on. For threads that free more than they take. */
+/* Passes on the little that this pool keeps to itself, for a thread that goes idle. */
 PTRTAG_API void ptrtag_pool_flush(struct ptrtag_pool *pool);
 
 /* Frees every object in the range at once. No pool on it may be in use. */
 PTRTAG_API void ptrtag_pool_reset(struct ptrtag_pool *pool);
 
 /*
- * Gives the system back all that was not handed out since the last reset, and
- * the pages of this pool's large free objects. A pre-faulted pool keeps them.
+ * Gives the system back every free page now, and what a reset freed. A pre-faulted
+ * pool keeps them.
  */
 PTRTAG_API void ptrtag_pool_trim(struct ptrtag_pool *pool);
 
@@ -100,39 +124,38 @@ PTRTAG_HELPER_ size_t ptrtag_small_list_(size_t size)
 	return size < 8 ? 2 : (size + 3) / 4;
 }
 
-/*
- * The mask for aligning an object: a type's alignment divides its size, and is
- * at most 16.
- */
-PTRTAG_HELPER_ uintptr_t ptrtag_size_mask_(size_t bytes)
-{
-	return (bytes - 1) & ~bytes & 15;
-}
-
 PTRTAG_HELPER_ void ptrtag_push_(void **list, void *p)
 {
 	__builtin_memcpy(p, list, sizeof(*list));
 	*list = p;
 }
 
-/* Takes a free object from @list, or else @bytes of fresh memory. */
-PTRTAG_HELPER_ void *ptrtag_take_(struct ptrtag_pool *pool, size_t list,
-				  size_t bytes)
+/* NULL if the list is empty. */
+PTRTAG_HELPER_ void *ptrtag_take_(struct ptrtag_list_ *list)
 {
-	uintptr_t mask = ptrtag_size_mask_(bytes) | pool->granule_mask;
-	void *p = pool->free[list];
-	uintptr_t start;
+	void *p = list->free;
+	uintptr_t start = list->next;
 
 	if (p) {
-		__builtin_memcpy(&pool->free[list], p, sizeof(p));
+		__builtin_memcpy(&list->free, p, sizeof(p));
+		list->room++;
 		return p;
 	}
-	start = (pool->next + mask) & ~mask;
-	if (PTRTAG_RARELY_(start + bytes > pool->end))
+	if (PTRTAG_RARELY_(start == list->end))
 		return NULL;
-	pool->next = start + bytes;
+	list->next = start + list->stride;
 	PTRTAG_ASSUME_(start);
 	return (void *)start;
+}
+
+/* False if the list is full. */
+PTRTAG_HELPER_ bool ptrtag_give_(struct ptrtag_list_ *list, void *p)
+{
+	if (PTRTAG_RARELY_(!list->room))
+		return false;
+	list->room--;
+	ptrtag_push_(&list->free, p);
+	return true;
 }
 
 /*
@@ -142,9 +165,8 @@ PTRTAG_HELPER_ void *ptrtag_take_(struct ptrtag_pool *pool, size_t list,
  */
 PTRTAG_INLINE void *ptrtag_pool_alloc(struct ptrtag_pool *pool, size_t size)
 {
-	size_t list = ptrtag_small_list_(size);
 	void *p = size <= PTRTAG_POOL_SMALL_ ?
-			  ptrtag_take_(pool, list, list * 4) :
+			  ptrtag_take_(&pool->lists[ptrtag_small_list_(size)]) :
 			  NULL;
 
 	return p ? p : ptrtag_pool_alloc_(pool, size);
@@ -153,10 +175,9 @@ PTRTAG_INLINE void *ptrtag_pool_alloc(struct ptrtag_pool *pool, size_t size)
 PTRTAG_HELPER_ void ptrtag_release_(struct ptrtag_pool *pool, void *p,
 				    size_t size)
 {
-	if (size > PTRTAG_POOL_SMALL_ || PTRTAG_RARELY_(pool->debug))
+	if (size > PTRTAG_POOL_SMALL_ ||
+	    !ptrtag_give_(&pool->lists[ptrtag_small_list_(size)], p))
 		ptrtag_pool_free_(pool, p, size);
-	else
-		ptrtag_push_(&pool->free[ptrtag_small_list_(size)], p);
 }
 
 /* @size is the one that @p was allocated with. NULL is ignored. */
@@ -165,6 +186,35 @@ PTRTAG_INLINE void ptrtag_pool_free(struct ptrtag_pool *pool, void *p,
 {
 	if (p)
 		ptrtag_release_(pool, p, size);
+}
+
+/* Copies what fits of @from, which may be NULL, to a new object, and frees it. */
+PTRTAG_HELPER_ void ptrtag_move_object_(struct ptrtag_pool *pool, void *to,
+					size_t size, void *from,
+					size_t old_size)
+{
+	if (!from)
+		return;
+	__builtin_memcpy(to, from, old_size < size ? old_size : size);
+	ptrtag_release_(pool, from, old_size);
+}
+
+/*
+ * Gives the object another size, and keeps what fits of its contents. It may
+ * move. NULL is allocated. On failure it returns NULL, and the object stays as
+ * it was.
+ */
+PTRTAG_INLINE void *ptrtag_pool_resize(struct ptrtag_pool *pool, void *p,
+				       size_t old_size, size_t size)
+{
+	void *moved;
+
+	if (p && ptrtag_pool_resize_in_place_(pool, p, old_size, size))
+		return p;
+	moved = ptrtag_pool_alloc(pool, size);
+	if (moved)
+		ptrtag_move_object_(pool, moved, size, p, old_size);
+	return moved;
 }
 
 #endif

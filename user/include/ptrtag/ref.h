@@ -102,6 +102,22 @@ PTRTAG_INLINE void ptrtag_ref_free(struct ptrtag_pool *pool, ptrtag_ref ref,
 		ptrtag_release_(pool, ptrtag_ref_ptr(pool->space, ref), size);
 }
 
+/* ptrtag_pool_resize(), for a reference. It is null on failure. */
+PTRTAG_INLINE ptrtag_ref ptrtag_ref_resize(struct ptrtag_pool *pool,
+					   ptrtag_ref ref, size_t old_size,
+					   size_t size)
+{
+	void *p = ptrtag_decompress(pool->space, ref);
+
+	if (p && ptrtag_pool_resize_in_place_(pool, p, old_size, size))
+		return ref;
+	ref = ptrtag_ref_alloc(pool, size);
+	if (ref.bits)
+		ptrtag_move_object_(pool, ptrtag_ref_ptr(pool->space, ref),
+				    size, p, old_size);
+	return ref;
+}
+
 /* For needs.pool_bits: the width of an offset into this pool. */
 PTRTAG_INLINE unsigned int ptrtag_pool_bits(struct ptrtag_space space)
 {

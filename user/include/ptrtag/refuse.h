@@ -27,7 +27,12 @@ PTRTAG_REFUSAL_(align, "this scheme needs a greater .align; low-bits and low-box
 	if (ptrtag_why_ == PTRTAG_MISFIT_##why)                                \
 		ptrtag_refuse_##name##_();
 
-/* Without optimisation, clang folds only a literal, and gcc nothing. */
+/* Without optimisation, clang folds only what is static, and gcc nothing. */
+#ifdef __clang__
+#define PTRTAG_TERM_ static
+#else
+#define PTRTAG_TERM_
+#endif
 #if defined(__OPTIMIZE__) || defined(__clang__)
 #define PTRTAG_FOLDED_ __attribute__((used))
 #else
@@ -38,9 +43,9 @@ PTRTAG_REFUSAL_(align, "this scheme needs a greater .align; low-bits and low-box
 #define PTRTAG_REFUSE_MISFIT_(name, kind, needs)                               \
 	__extension__ PTRTAG_FOLDED_ static void name(void)                    \
 	{                                                                      \
-		PTRTAG_TERMS_(needs, PTRTAG_WORD_BITS);                        \
-		const int ptrtag_why_ = PTRTAG_MISFIT_(kind, needs);           \
-		const unsigned int ptrtag_clear_ =                             \
+		PTRTAG_TERM_ PTRTAG_TERMS_(needs, PTRTAG_WORD_BITS);           \
+		PTRTAG_TERM_ const int ptrtag_why_ = PTRTAG_MISFIT_(kind, needs); \
+		PTRTAG_TERM_ const unsigned int ptrtag_clear_ =                \
 			PTRTAG_EACH_SCHEME_(PTRTAG_ROW_CLEAR_, kind) 0;        \
 									       \
 		PTRTAG_REFUSE_IF_(WORD, word)                                  \

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "blocks.h"
+#include "lists.h"
 #include "../valgrind.h"
 #include "debug.h"
 
@@ -18,8 +18,7 @@ extern void __asan_unpoison_memory_region(const volatile void *start,
 // NOLINTEND(bugprone-reserved-identifier)
 
 struct header {
-	uint64_t link; /* the hidden pool's, while the block is free */
-	uint64_t state; /* FREED, or LIVE plus the size */
+	_Alignas(16) uint64_t state; /* FREED, or LIVE plus the size */
 };
 
 #define LIVE UINT64_C(0x11fe000000000000)
@@ -57,37 +56,35 @@ static size_t block_size(const struct ptrtag_pool *pool, size_t size)
 		       size;
 }
 
-static void release_oldest(struct ptrtag_debug_ *debug)
+static void release_oldest(struct ptrtag_pool *pool)
 {
+	struct ptrtag_debug_ *debug = pool->debug;
 	size_t slot = debug->oldest;
 
 	if (debug->freed[slot].block)
-		ptrtag_block_free(&debug->inner, debug->freed[slot].block,
+		ptrtag_block_free(pool, debug->freed[slot].block,
 				  debug->freed[slot].size);
 	debug->freed[slot].block = NULL;
 	debug->oldest = (slot + 1) % QUARANTINE;
 }
 
-void ptrtag_end_quarantine(struct ptrtag_debug_ *debug)
+void ptrtag_end_quarantine(struct ptrtag_pool *pool)
 {
 	for (size_t i = 0; i < QUARANTINE; i++)
-		release_oldest(debug);
+		release_oldest(pool);
 }
 
 void *ptrtag_debug_alloc(struct ptrtag_pool *pool, size_t size)
 {
 	size_t bytes = block_size(pool, size), lead = header_size(pool);
-	struct ptrtag_pool *inner = &pool->debug->inner;
-	struct header *header = ptrtag_block_alloc(inner, bytes);
+	struct header *header = ptrtag_block_alloc(pool, bytes);
 
 	if (!header) {
-		ptrtag_end_quarantine(pool->debug);
-		header = ptrtag_block_alloc(inner, bytes);
+		ptrtag_end_quarantine(pool);
+		header = ptrtag_block_alloc(pool, bytes);
 	}
-	if (!header) {
-		memcpy(pool->error, inner->error, sizeof(pool->error));
+	if (!header)
 		return NULL;
-	}
 	forbid(header, bytes);
 	allow(header, sizeof(*header));
 	allow((char *)header + lead, size);
@@ -107,10 +104,12 @@ void ptrtag_debug_free(struct ptrtag_pool *pool, void *p, size_t size)
 		(struct header *)((char *)p - header_size(pool));
 	uintptr_t offset = (uintptr_t)header - (uintptr_t)pool->space.base;
 	struct ptrtag_debug_ *debug = pool->debug;
-	size_t slot = debug->oldest;
+	size_t slot = debug->oldest, top;
 
-	if (offset < pool->range->first || offset >= pool->range->used ||
-	    offset % 16)
+	ptrtag_range_lock(pool->range);
+	top = ptrtag_stock_top(pool->range);
+	ptrtag_range_unlock(pool->range);
+	if (offset < pool->range->first || offset >= top || offset % 16)
 		bad_free("free of what this pool did not allocate", p, size);
 	if (header->state == FREED)
 		bad_free("double free", p, size);
@@ -119,7 +118,7 @@ void ptrtag_debug_free(struct ptrtag_pool *pool, void *p, size_t size)
 	header->state = FREED;
 	forbid(p, size);
 
-	release_oldest(debug);
+	release_oldest(pool);
 	debug->freed[slot].block = header;
 	debug->freed[slot].size = block_size(pool, size);
 }
@@ -127,7 +126,7 @@ void ptrtag_debug_free(struct ptrtag_pool *pool, void *p, size_t size)
 void ptrtag_forget_objects(struct ptrtag_range_ *range, bool for_reuse)
 {
 	/* A sanitizer's marks outlive the mapping, those of earlier resets too. */
-	range->most_used = MAX(range->most_used, range->used);
+	range->most_used = MAX(range->most_used, ptrtag_stock_top(range));
 	(for_reuse ? forbid : allow)(range->space.base + range->first,
 				     range->most_used - range->first);
 }

@@ -4,19 +4,13 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "blocks.h"
+#include "lists.h"
 #include "refusals.h"
 #include "debug.h"
 
 #define DEFAULT_GRANULARITY 8
 #define MAX_GRANULARITY 65536
 #define DEFAULT_SIZE_32 BIT(30)
-
-/* The one that holds the free lists. */
-static struct ptrtag_pool *working(struct ptrtag_pool *pool)
-{
-	return pool->debug ? &pool->debug->inner : pool;
-}
 
 static int settle_options(struct ptrtag_pool_options *options, char *error)
 {
@@ -50,13 +44,6 @@ static int settle_options(struct ptrtag_pool_options *options, char *error)
 	return 0;
 }
 
-static void attach(struct ptrtag_pool *pool, struct ptrtag_range_ *range)
-{
-	pool->range = range;
-	pool->space = range->space;
-	pool->granule_mask = BIT(range->space.shift) - 1;
-}
-
 static int join(struct ptrtag_pool *pool, struct ptrtag_range_ *range)
 {
 	if (range->debug) {
@@ -64,13 +51,18 @@ static int join(struct ptrtag_pool *pool, struct ptrtag_range_ *range)
 		if (!pool->debug)
 			return ptrtag_pool_refuse(pool->error, ENOMEM,
 						  "out of memory");
-		attach(&pool->debug->inner, range);
 	}
-	attach(pool, range);
-	pthread_mutex_lock(&range->mutex);
+	pool->range = range;
+	pool->space = range->space;
+	pool->granule_mask = BIT(range->space.shift) - 1;
+
+	ptrtag_range_lock(range);
 	pool->sibling = range->pools;
+	pool->link = &range->pools;
+	if (pool->sibling)
+		pool->sibling->link = &pool->sibling;
 	range->pools = pool;
-	pthread_mutex_unlock(&range->mutex);
+	ptrtag_range_unlock(range);
 	return 0;
 }
 
@@ -80,6 +72,7 @@ int ptrtag_pool_init_(struct ptrtag_pool *pool,
 {
 	struct ptrtag_pool_options options = { 0 };
 	struct ptrtag_range_ *range;
+	bool may_shrink;
 	int err;
 
 	memset(pool, 0, sizeof(*pool));
@@ -88,6 +81,7 @@ int ptrtag_pool_init_(struct ptrtag_pool *pool,
 		return ptrtag_pool_refuse(
 			pool->error, E2BIG,
 			"an option is set that this library is too old to know");
+	may_shrink = !options.size;
 	err = settle_options(&options, pool->error);
 	if (err)
 		return err;
@@ -96,7 +90,7 @@ int ptrtag_pool_init_(struct ptrtag_pool *pool,
 	if (!range)
 		return ptrtag_pool_refuse(pool->error, ENOMEM, "out of memory");
 	range->debug = debug || options.debug || ptrtag_under_memory_checker();
-	err = ptrtag_range_open(range, &options, pool->error);
+	err = ptrtag_range_open(range, &options, may_shrink, pool->error);
 	if (!err) {
 		err = join(pool, range);
 		if (err)
@@ -121,26 +115,28 @@ int ptrtag_pool_share(struct ptrtag_pool *pool, const struct ptrtag_pool *other)
 void ptrtag_pool_flush(struct ptrtag_pool *pool)
 {
 	if (pool->debug)
-		ptrtag_end_quarantine(pool->debug);
-	ptrtag_blocks_pass_on(working(pool));
+		ptrtag_end_quarantine(pool);
+	ptrtag_range_lock(pool->range);
+	ptrtag_lists_empty(pool);
+	ptrtag_range_unlock(pool->range);
 }
 
 /* Returns whether it was the last. */
 static bool leave(struct ptrtag_pool *pool)
 {
 	struct ptrtag_range_ *range = pool->range;
-	struct ptrtag_pool **link = &range->pools;
 	bool last;
 
-	pthread_mutex_lock(&range->mutex);
-	while (*link != pool)
-		link = &(*link)->sibling;
-	*link = pool->sibling;
+	if (pool->debug)
+		ptrtag_end_quarantine(pool);
+	ptrtag_range_lock(range);
+	*pool->link = pool->sibling;
+	if (pool->sibling)
+		pool->sibling->link = pool->link;
 	last = !range->pools;
-	/* Under the lock, or another pool could be the last and unmap it all. */
 	if (!last)
-		ptrtag_pool_flush(pool);
-	pthread_mutex_unlock(&range->mutex);
+		ptrtag_lists_empty(pool);
+	ptrtag_range_unlock(range);
 	return last;
 }
 
@@ -162,33 +158,37 @@ void ptrtag_pool_reset(struct ptrtag_pool *pool)
 {
 	struct ptrtag_range_ *range = pool->range;
 
+	ptrtag_range_lock(range);
 	for (struct ptrtag_pool *each = range->pools; each;
 	     each = each->sibling) {
-		struct ptrtag_pool *lists = working(each);
-
-		memset(lists->free, 0, sizeof(lists->free));
-		lists->next = lists->end = 0;
+		ptrtag_lists_reset(each);
 		if (each->debug)
-			memset(each->debug->freed, 0,
-			       sizeof(each->debug->freed));
+			memset(each->debug, 0, sizeof(*each->debug));
 	}
-	for_each(spare, range->spare)
-		*spare = NULL;
+	if (range->depot.highest)
+		memset(&range->depot, 0, sizeof(range->depot));
 	if (range->debug)
 		ptrtag_forget_objects(range, true);
-	range->used = range->first;
+	ptrtag_stock_reset(range);
+	ptrtag_range_unlock(range);
 }
 
 void ptrtag_pool_trim(struct ptrtag_pool *pool)
 {
-	ptrtag_blocks_trim(working(pool));
-	ptrtag_range_trim(pool->range);
+	struct ptrtag_range_ *range = pool->range;
+
+	ptrtag_range_lock(range);
+	ptrtag_lists_empty(pool);
+	ptrtag_depot_empty(range);
+	ptrtag_stock_trim(range);
+	ptrtag_range_trim(range);
+	ptrtag_range_unlock(range);
 }
 
 void *ptrtag_pool_alloc_(struct ptrtag_pool *pool, size_t size)
 {
 	return pool->debug ? ptrtag_debug_alloc(pool, size) :
-			     ptrtag_block_alloc(pool, size);
+			     ptrtag_lists_alloc(pool, size);
 }
 
 void ptrtag_pool_free_(struct ptrtag_pool *pool, void *p, size_t size)
@@ -196,7 +196,14 @@ void ptrtag_pool_free_(struct ptrtag_pool *pool, void *p, size_t size)
 	if (pool->debug)
 		ptrtag_debug_free(pool, p, size);
 	else
-		ptrtag_block_free(pool, p, size);
+		ptrtag_lists_free(pool, p, size);
+}
+
+/* In a debug pool an object always moves, so that a use of the old one is found. */
+bool ptrtag_pool_resize_in_place_(struct ptrtag_pool *pool, void *p,
+				  size_t old_size, size_t size)
+{
+	return !pool->debug && ptrtag_block_resize(pool, p, old_size, size);
 }
 
 void ptrtag_ref_out_of_reach_(struct ptrtag_pool *pool, void *p, size_t size)

@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 #include <sys/param.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "range.h"
@@ -10,6 +11,7 @@
 #define ANONYMOUS (MAP_PRIVATE | MAP_ANONYMOUS)
 #define READ_WRITE (PROT_READ | PROT_WRITE)
 #define HUGE_SIZE_SHIFT 26 /* MAP_HUGE_SHIFT, which not every libc has */
+#define LEAST_DEFAULT_SIZE (16U << 20)
 #define MOST_COMMIT_AHEAD (32U << 20)
 
 /*
@@ -19,27 +21,16 @@
 #define HUGE_PAGES_KEPT_SMALL 2
 
 /* Most often, what one page of 8-byte page-table entries maps. */
-static size_t huge_page(const struct ptrtag_range_ *range)
+static size_t huge_page_size(size_t page)
 {
 #if defined(__s390x__)
-	(void)range;
+	(void)page;
 	return 1U << 20;
 #elif defined(__powerpc64__)
-	(void)range;
+	(void)page;
 	return 16U << 20; /* the hash MMU's, and a multiple of the radix one's */
 #else
-	return range->page * (range->page / 8);
-#endif
-}
-
-/* On ppc64 the size depends on the MMU, and the kernel's default is the one. */
-static int hugetlb_flags(size_t huge)
-{
-#ifdef __powerpc64__
-	(void)huge;
-	return MAP_HUGETLB;
-#else
-	return MAP_HUGETLB | __builtin_ctzl(huge) << HUGE_SIZE_SHIFT;
+	return page * (page / 8);
 #endif
 }
 
@@ -49,7 +40,7 @@ static void advise(const struct ptrtag_range_ *range)
 	size_t size = range->space.size, small = size;
 
 	if (range->pages == PTRTAG_PAGES_AUTO)
-		small = MIN(size, HUGE_PAGES_KEPT_SMALL * huge_page(range));
+		small = MIN(size, HUGE_PAGES_KEPT_SMALL * range->huge_page);
 	madvise(range->space.base, small, MADV_NOHUGEPAGE);
 	if (small < size)
 		madvise(range->space.base + small, size - small, MADV_HUGEPAGE);
@@ -73,34 +64,94 @@ static char *reserve_aligned(size_t size, size_t align, size_t page)
 	return raw + head;
 }
 
+/* Returns @size bytes of hugetlb pages that have a guard below them, or MAP_FAILED. */
+static char *map_hugetlb(struct ptrtag_range_ *range, size_t size)
+{
+	const size_t huge = range->huge_page;
+	char *start = MAP_FAILED;
+	int err;
+
+	range->mapped = huge + size;
+#ifdef __powerpc64__
+	/* The hash MMU keeps page sizes far apart, so the guard is a huge page too. */
+	range->mapping = mmap(NULL, range->mapped, READ_WRITE,
+			      ANONYMOUS | MAP_HUGETLB, -1, 0);
+	if (range->mapping == MAP_FAILED)
+		return MAP_FAILED;
+	if (!mprotect(range->mapping, huge, PROT_NONE))
+		start = range->mapping + huge;
+#else
+	range->mapping = reserve_aligned(range->mapped, huge, range->page);
+	if (!range->mapping)
+		return MAP_FAILED;
+	start = mmap(range->mapping + huge, size, READ_WRITE,
+		     ANONYMOUS | MAP_FIXED | MAP_HUGETLB |
+			     __builtin_ctzl(huge) << HUGE_SIZE_SHIFT,
+		     -1, 0);
+#endif
+	err = errno;
+	if (start == MAP_FAILED)
+		munmap(range->mapping, range->mapped);
+	errno = err;
+	return start;
+}
+
+static int reserve_hugetlb(struct ptrtag_range_ *range, uint64_t size,
+			   char *error)
+{
+	char *start = MAP_FAILED;
+
+	size = roundup(size, range->huge_page);
+	errno = ENOMEM;
+	if (size < SIZE_MAX - range->huge_page)
+		start = map_hugetlb(range, size);
+	if (start == MAP_FAILED)
+		return ptrtag_hugetlb_refused(error, size, range->huge_page);
+	range->space.base = start - range->first;
+	range->space.size = range->committed = size;
+	return 0;
+}
+
 static int reserve(struct ptrtag_range_ *range, uint64_t size, char *error)
 {
-	size_t huge = huge_page(range), align = range->first;
-	bool hugetlb = range->pages == PTRTAG_PAGES_HUGETLB;
-	char *base = NULL;
+	size_t align = range->first;
 
-	size = roundup(size, hugetlb ? huge : range->first);
+	size = roundup(size, range->first);
 	if (range->pages == PTRTAG_PAGES_AUTO &&
-	    size > HUGE_PAGES_KEPT_SMALL * huge)
-		align = huge;
-
-	if (hugetlb && size <= SIZE_MAX) {
-		base = mmap(NULL, size, READ_WRITE,
-			    ANONYMOUS | hugetlb_flags(huge), -1, 0);
-		if (base == MAP_FAILED)
-			return ptrtag_hugetlb_refused(error, size, huge);
-		range->committed = size;
-	} else if (size <= SIZE_MAX) {
-		base = reserve_aligned(size, align, range->page);
-	}
-	if (!base)
+	    size > HUGE_PAGES_KEPT_SMALL * range->huge_page)
+		align = range->huge_page;
+	errno = ENOMEM;
+	range->mapping = size <= SIZE_MAX ?
+				 reserve_aligned(size, align, range->page) :
+				 NULL;
+	if (!range->mapping)
 		return ptrtag_reservation_refused(error, size);
 
-	range->space.base = base;
-	range->space.size = size;
-	if (!hugetlb)
-		advise(range);
+	range->space.base = range->mapping;
+	range->space.size = range->mapped = size;
+	advise(range);
 	return 0;
+}
+
+/* It leaves the program at least as much room as it takes. */
+static int reserve_what_fits(struct ptrtag_range_ *range, uint64_t size,
+			     char *error)
+{
+	struct rlimit limit;
+	int err;
+
+	while (!getrlimit(RLIMIT_AS, &limit) &&
+	       limit.rlim_cur != RLIM_INFINITY && size > limit.rlim_cur / 2 &&
+	       size > LEAST_DEFAULT_SIZE)
+		size /= 2;
+	err = reserve(range, size, error);
+	while (err && size > LEAST_DEFAULT_SIZE) {
+		size = MAX(size / 4, LEAST_DEFAULT_SIZE);
+		err = reserve(range, size, error);
+	}
+	if (!err)
+		*error = '\0';
+	return err;
 }
 
 static bool commit_to(struct ptrtag_range_ *range, size_t end)
@@ -113,12 +164,14 @@ static bool commit_to(struct ptrtag_range_ *range, size_t end)
 }
 
 /* Ahead of need, to save calls: untouched pages take no memory. */
-static int commit(struct ptrtag_range_ *range, size_t needed, char *error)
+int ptrtag_range_commit(struct ptrtag_range_ *range, size_t needed, char *error)
 {
-	size_t least = roundup(needed, range->page), huge = huge_page(range);
+	size_t least = roundup(needed, range->page), huge = range->huge_page;
 	size_t ahead = least + MIN(MIN(least, MOST_COMMIT_AHEAD),
 				   range->space.size - least);
 
+	if (!ptrtag_stock_make_room(range, needed))
+		return ptrtag_commit_refused(error, least);
 	if (needed <= range->committed)
 		return 0;
 	/* A huge page needs all of its addresses committed before the first touch. */
@@ -129,15 +182,9 @@ static int commit(struct ptrtag_range_ *range, size_t needed, char *error)
 	return ptrtag_commit_refused(error, least);
 }
 
-static int make_resident(struct ptrtag_range_ *range, bool lock, char *error)
+static int make_resident(struct ptrtag_range_ *range, char *start, size_t bytes,
+			 bool lock, char *error)
 {
-	char *start = range->space.base + range->first;
-	size_t bytes = range->space.size - range->first;
-	int err = ptrtag_check_fits_memory(error, bytes) ?:
-			  commit(range, range->space.size, error);
-
-	if (err)
-		return err;
 	if (lock && mlock(start, bytes))
 		return ptrtag_lock_refused(error, bytes);
 	for (size_t offset = 0; offset < bytes; offset += range->page)
@@ -145,92 +192,96 @@ static int make_resident(struct ptrtag_range_ *range, bool lock, char *error)
 	return 0;
 }
 
-int ptrtag_range_open(struct ptrtag_range_ *range,
-		      const struct ptrtag_pool_options *options, char *error)
+/* The tables too, which allocating and freeing would otherwise map and touch. */
+static int prepare_all(struct ptrtag_range_ *range,
+		       const struct ptrtag_pool_options *options, char *error)
 {
+	const struct tables *tables = &range->stock.holes.tables;
+	size_t bytes = range->space.size - range->first;
+	int err = ptrtag_range_commit(range, range->space.size, error);
+
+	if (err || !(options->prefault || options->lock))
+		return err;
+	/* Hugetlb pages are set aside already. */
+	if (range->pages != PTRTAG_PAGES_HUGETLB)
+		err = ptrtag_check_fits_memory(error, bytes + tables->mapped);
+	err = err   ?:
+		      make_resident(range, range->space.base + range->first,
+				    bytes, options->lock, error);
+	/* A pool that just fits ulimit -l does not fail for its tables. */
+	if (!err && options->lock)
+		mlock(tables->arrays[0], tables->mapped);
+	return err   ?:
+		       make_resident(range, tables->arrays[0], tables->mapped,
+				     false, error);
+}
+
+static void unmap(struct ptrtag_range_ *range)
+{
+	munmap(range->mapping, range->mapped);
+	ptrtag_tables_close(&range->stock.holes.tables);
+}
+
+int ptrtag_range_open(struct ptrtag_range_ *range,
+		      const struct ptrtag_pool_options *options,
+		      bool may_shrink, char *error)
+{
+	uint64_t size;
 	int err;
 
 	range->page = (size_t)sysconf(_SC_PAGESIZE);
+	range->huge_page = huge_page_size(range->page);
 	range->pages = options->pages;
 	range->space.shift = (unsigned int)__builtin_ctz(options->granularity);
-	range->first = MAX(range->page, options->granularity);
-	range->used = range->committed = range->first;
+	range->committed = range->first =
+		MAX(range->page, options->granularity);
 	range->resident = options->prefault || options->lock ||
 			  options->pages == PTRTAG_PAGES_HUGETLB;
+	ptrtag_stock_open(range);
 
-	err = reserve(range, MAX(options->size, 2 * range->first), error);
+	size = MAX(options->size, 2 * range->first);
+	if (options->pages == PTRTAG_PAGES_HUGETLB)
+		err = reserve_hugetlb(range, size, error);
+	else
+		err = (may_shrink ? reserve_what_fits : reserve)(range, size,
+								 error);
 	if (err)
 		return err;
-	if (options->prefault || options->lock)
-		err = make_resident(range, options->lock, error);
-	if (err) {
-		munmap(range->space.base, range->space.size);
-		return fail_with(-err);
-	}
-	pthread_mutex_init(&range->mutex, NULL);
-	return 0;
+	if (range->resident)
+		err = prepare_all(range, options, error);
+	if (!err && !ptrtag_lock_open(range))
+		err = ptrtag_pool_refuse(error, ENOMEM, "out of memory");
+	if (err)
+		unmap(range);
+	return err ? fail_with(-err) : 0;
 }
 
 void ptrtag_range_close(struct ptrtag_range_ *range)
 {
-	munmap(range->space.base, range->space.size);
-	pthread_mutex_destroy(&range->mutex);
+	ptrtag_lock_close(range);
+	unmap(range);
 }
 
-static uintptr_t take_from_range(struct ptrtag_range_ *range, size_t least,
-				 size_t *bytes, char *error)
+void ptrtag_range_discard(struct ptrtag_range_ *range, size_t from, size_t to)
 {
-	size_t used = range->used, wanted = *bytes;
+	int saved = errno;
 
-	do {
-		*bytes = MIN(wanted, range->space.size - used);
-		if (*bytes < least) {
-			errno = ENOSPC;
-			return 0;
-		}
-		if (commit(range, used + *bytes, error))
-			return 0;
-	} while (!atomic_compare_exchange_weak(&range->used, &used,
-					       used + *bytes));
-	return (uintptr_t)range->space.base + used;
-}
-
-uintptr_t ptrtag_range_take(struct ptrtag_range_ *range, size_t least,
-			    size_t *bytes, char *error)
-{
-	uintptr_t start;
-
-	if (range->resident)
-		return take_from_range(range, least, bytes, error);
-	pthread_mutex_lock(&range->mutex);
-	start = take_from_range(range, least, bytes, error);
-	pthread_mutex_unlock(&range->mutex);
-	return start;
-}
-
-void ptrtag_range_discard(struct ptrtag_range_ *range, uintptr_t start,
-			  uintptr_t end)
-{
-	start = roundup(start, range->page);
-	end -= end % range->page;
-	if (!range->resident && start < end)
-		madvise((void *)start, end - start, MADV_DONTNEED);
+	from = roundup(from, range->page);
+	to -= to % range->page;
+	if (from < to)
+		madvise(range->space.base + from, to - from, MADV_DONTNEED);
+	errno = saved;
 }
 
 void ptrtag_range_trim(struct ptrtag_range_ *range)
 {
-	size_t keep;
+	size_t keep = roundup(ptrtag_stock_top(range), range->page);
 
-	if (range->resident)
-		return;
-	pthread_mutex_lock(&range->mutex);
-	keep = roundup(range->used, range->page);
 	/* A new mapping over our own also gives back the commit charge. */
-	if (keep < range->committed &&
+	if (!range->resident && keep < range->committed &&
 	    mmap(range->space.base + keep, range->committed - keep, PROT_NONE,
 		 ANONYMOUS | MAP_FIXED, -1, 0) != MAP_FAILED) {
 		range->committed = keep;
 		advise(range);
 	}
-	pthread_mutex_unlock(&range->mutex);
 }

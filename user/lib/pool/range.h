@@ -4,43 +4,51 @@
 #define PTRTAG_LIB_POOL_RANGE_H
 
 #include <pthread.h>
-#include <stdatomic.h>
 
-#include "../util.h"
+#include "depot.h"
+#include "stock.h"
 
 struct ptrtag_range_ {
 	struct ptrtag_space space;
+	char *mapping; /* it holds the space, and for hugetlb pages a little more */
+	size_t mapped;
 	enum ptrtag_pages pages;
-	bool resident; /* all committed for good, so taking needs no lock */
+	bool resident; /* all committed for good */
 	bool debug;
-	size_t page;
+	size_t page, huge_page;
 	size_t first; /* the offset of the first object, after the guard */
-	_Atomic size_t used;
-	void *_Atomic spare[PTRTAG_POOL_LISTS_]; /* lists that pools passed on */
+	struct ptrtag_range_ *next, **link; /* among the process's ranges */
 
 	pthread_mutex_t mutex; /* for the rest */
 	size_t committed;
 	size_t most_used; /* before any reset, in a debug pool */
 	struct ptrtag_pool *pools;
+	struct stock stock;
+	struct depot depot;
 };
 
-/* @options are valid, and have their size and granularity filled in. */
+/*
+ * @options are valid, and have their size and granularity filled in. With
+ * @may_shrink, a size that the host has no room for gives way to one that it has.
+ */
 int ptrtag_range_open(struct ptrtag_range_ *range,
-		      const struct ptrtag_pool_options *options, char *error);
+		      const struct ptrtag_pool_options *options,
+		      bool may_shrink, char *error);
 void ptrtag_range_close(struct ptrtag_range_ *range);
 
-/*
- * Hands out the next *@bytes, or all that is left if that is at least @least.
- * Returns their address, or 0.
- */
-uintptr_t ptrtag_range_take(struct ptrtag_range_ *range, size_t least,
-			    size_t *bytes, char *error);
+/* The rest of these need the lock. This makes the first @bytes usable. */
+int ptrtag_range_commit(struct ptrtag_range_ *range, size_t bytes, char *error);
 
-/* Gives back what is committed but not handed out. */
+/* Gives back what is committed above the top. */
 void ptrtag_range_trim(struct ptrtag_range_ *range);
 
-/* Gives back the whole pages between two addresses; they stay usable. */
-void ptrtag_range_discard(struct ptrtag_range_ *range, uintptr_t start,
-			  uintptr_t end);
+/* Gives back the whole pages between two offsets; they stay usable. */
+void ptrtag_range_discard(struct ptrtag_range_ *range, size_t from, size_t to);
+
+/* lock.c. Opening fails only for lack of memory. */
+bool ptrtag_lock_open(struct ptrtag_range_ *range);
+void ptrtag_lock_close(struct ptrtag_range_ *range);
+void ptrtag_range_lock(struct ptrtag_range_ *range);
+void ptrtag_range_unlock(struct ptrtag_range_ *range);
 
 #endif

@@ -5,6 +5,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "../valgrind.h"
+#include "memory-limit.h"
 #include "refusals.h"
 
 #define KIB(bytes) ((unsigned long long)(bytes) >> 10)
@@ -40,6 +42,16 @@ int ptrtag_reservation_refused(char *error, uint64_t bytes)
 			error, ENOMEM,
 			"cannot reserve %llu KiB: a sandbox forbids mmap",
 			KIB(bytes));
+	if (errno == EAGAIN && is_limited(RLIMIT_MEMLOCK, &limit))
+		return ptrtag_pool_refuse(
+			error, ENOMEM,
+			"cannot reserve %llu KiB: after mlockall(MCL_FUTURE) it counts as locked, and ulimit -l (RLIMIT_MEMLOCK) is %llu KiB",
+			KIB(bytes), KIB(limit));
+	if (RUNNING_ON_VALGRIND)
+		return ptrtag_pool_refuse(
+			error, ENOMEM,
+			"cannot reserve %llu KiB: Valgrind gives a program less address space than that",
+			KIB(bytes));
 	if (is_limited(RLIMIT_AS, &limit))
 		return ptrtag_pool_refuse(
 			error, ENOMEM,
@@ -66,9 +78,9 @@ int ptrtag_commit_refused(char *error, uint64_t bytes)
 	rlim_t limit;
 
 	if (errno != ENOMEM)
-		return ptrtag_pool_refuse(
-			error, ENOMEM, "cannot grow to %llu KiB: mprotect: %s",
-			KIB(bytes), strerror(errno));
+		return ptrtag_pool_refuse(error, ENOMEM,
+					  "cannot grow to %llu KiB: %s",
+					  KIB(bytes), strerror(errno));
 	if (is_limited(RLIMIT_DATA, &limit))
 		return ptrtag_pool_refuse(
 			error, ENOMEM,
@@ -76,7 +88,7 @@ int ptrtag_commit_refused(char *error, uint64_t bytes)
 			KIB(bytes), KIB(limit));
 	return ptrtag_pool_refuse(
 		error, ENOMEM,
-		"cannot grow to %llu KiB: the kernel will not commit that much (vm.overcommit_memory)",
+		"cannot grow to %llu KiB: the kernel will not commit that much (vm.overcommit_memory, or ulimit -v)",
 		KIB(bytes));
 }
 
@@ -98,6 +110,14 @@ int ptrtag_check_fits_memory(char *error, uint64_t bytes)
 	uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) *
 			  (uint64_t)sysconf(_SC_PAGESIZE);
 
+	uint64_t room = ptrtag_room_in_cgroups();
+
+	/* Page tables count too, and the program must go on. */
+	if (bytes + bytes / 256 + (1 << 20) > room)
+		return ptrtag_pool_refuse(
+			error, ENOMEM,
+			"cannot keep %llu KiB in memory: the cgroup's memory limit leaves %llu KiB",
+			KIB(bytes), KIB(room));
 	if (bytes <= memory)
 		return 0;
 	return ptrtag_pool_refuse(

@@ -17,7 +17,7 @@ int ptrtag_commit_refused(char *error, uint64_t bytes);
 int ptrtag_lock_refused(char *error, uint64_t bytes);
 
 /*
- * Returns 0 if the machine has that much memory. Touching more would wake the
+ * Returns 0 if the machine and the cgroup have that much memory. Touching more would wake the
  * OOM killer.
  */
 int ptrtag_check_fits_memory(char *error, uint64_t bytes);

@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Freed memory serves any size and any thread, and goes back to the system. */
+#include <kselftest_harness.h>
+
+#include "support/pools.h"
+#include "support/workloads.h"
+
+#define LIVE (4 * MIB)
+
+static uint64_t resident_bytes(void)
+{
+	return resident_part(&main_heap, 256 * MIB);
+}
+
+/* A pool that is no larger than the bound shows that nothing is stranded. */
+#define TEST_WORKLOAD(name, bound)                                          \
+	TEST(name##_fits_a_pool_little_larger_than_what_lives)              \
+	{                                                                   \
+		ASSERT_EQ(0, ptrtag_pool_init(                              \
+				     &main_heap,                            \
+				     OPTIONS(.size = LIVE * (bound) / 100 + \
+						     2 * MIB)));            \
+		name(LIVE);                                                 \
+	}
+EACH_WORKLOAD(TEST_WORKLOAD)
+
+TEST(a_pool_with_room_to_spare_does_not_spread)
+{
+	ASSERT_EQ(0, ptrtag_pool_init(&main_heap,
+				      OPTIONS(.pages = PTRTAG_PAGES_SMALL)));
+	shifting_sizes(LIVE);
+	growing_strings(LIVE / 2);
+	handing_over(LIVE);
+	EXPECT_LT(resident_bytes(), 2 * LIVE);
+}
+
+TEST(memory_goes_back_unasked_in_whatever_order_it_is_freed)
+{
+	const size_t sizes[] = { 256, 3000 }, bytes = 48 * MIB;
+
+	for_each(size, sizes) {
+		const size_t n = bytes / *size;
+		void **slots = new_slots(n);
+		uint64_t seed = 3;
+
+		ASSERT_EQ(0, ptrtag_pool_init(
+				     &main_heap,
+				     OPTIONS(.pages = PTRTAG_PAGES_SMALL)));
+		for (size_t i = 0; i < n; i++) {
+			size_t other = next_random(&seed) % (i + 1);
+
+			slots[i] = slots[other];
+			slots[other] = make(&main_heap, *size);
+		}
+		EXPECT_GE(resident_bytes(), bytes);
+		drop_all(slots, n);
+		EXPECT_LT(resident_bytes(), 10 * MIB);
+		ptrtag_pool_destroy(&main_heap);
+	}
+}
+
+TEST_HARNESS_MAIN

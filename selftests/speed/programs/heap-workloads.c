@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: GPL-2.0
+/* heap-workloads NAME MIB: one of them, on the pool, or with -DMIMALLOC on that. */
+#include "support/workloads.h"
+
+#define RUN_IF_NAMED(name, bound)      \
+	if (!strcmp(argv[1], #name)) { \
+		name(live);            \
+		return 0;              \
+	}
+
+int main(int argc, char **argv)
+{
+	size_t live;
+
+	if (argc != 3)
+		return 2;
+	live = strtoul(argv[2], NULL, 10) << 20;
+#ifndef MIMALLOC
+	if (ptrtag_pool_init(&main_heap, NULL))
+		return 2;
+#endif
+	EACH_WORKLOAD(RUN_IF_NAMED)
+	return 2;
+}
