@@ -92,8 +92,9 @@ static void make_sample(struct sample *t, unsigned int try, bool real)
 					       t->s.int_bits;
 	for (size_t i = 0; i < t->n; i++)
 		ptrtag_put_(t->words, t->size, i, some_word(t, real, int_bits));
-	for (size_t tag = 0, one_in = 1 + BELOW(4); tag < PTRTAG_SET_TAGS;
-	     tag++)
+	/* One tag, tags below 64, and any tags each have their own code. */
+	for (size_t tag = 0, one_in = 1 + BELOW(4);
+	     tag < (try % 2 ? 64 : PTRTAG_SET_TAGS); tag++)
 		if (!BELOW(one_in) && try % 5)
 			ptrtag_tagset_add(&t->set, tag);
 	ptrtag_tagset_add(&t->set, BELOW(BELOW(2) ? 4 : 256));
@@ -242,6 +243,36 @@ TEST_F(path, sum_ints)
 		DESCRIBE;
 	}
 	EXPECT_EQ(PTRTAG_WORD_BITS == 64, overflows > 0);
+}
+
+/* In the order that the manual gives, so the sums are equal to the last bit. */
+TEST_F(path, sum_doubles)
+{
+	struct sample sample, *t = &sample;
+	unsigned int with_doubles = 0;
+
+	for_each_sample(t, false) {
+		volatile double sums[32] = { 0 };
+		ptrtag_word *words = t->words;
+
+		for (size_t i = 0; !t->narrow && i < t->n; i++) {
+			/* Random bits would overflow any sum. */
+			if (ptrtag_is_double(t->s, words[i]))
+				ASSERT_TRUE(ptrtag_pack_double(
+					t->s, (double)BELOW(2000) / 7 - 100,
+					&words[i]));
+			if (ptrtag_is_double(t->s, words[i]))
+				sums[i % 32] += ptrtag_double(t->s, words[i]);
+		}
+		for (size_t half = 16; half; half /= 2)
+			for (size_t i = 0; i < half; i++)
+				sums[i] += sums[i + half];
+		with_doubles += sums[0] != 0;
+		ASSERT_TRUE(t->narrow ||
+			    sums[0] == ptrtag_sum_doubles(t->s, words, t->n))
+		DESCRIBE;
+	}
+	EXPECT_EQ(PTRTAG_WORD_BITS == 64, with_doubles > 0);
 }
 
 TEST_F(path, pack_stops_at_the_first_misfit)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The targets on dispatch. */
+#include <math.h>
 #include <string.h>
 
 #include "bench/catalogue.h"
@@ -56,6 +57,14 @@ double measure_batch_skewed(void)
 {
 	return worst_of_two("plain-256-80", "plain-256-70-25-5", "batch",
 			    "switch");
+}
+
+double measure_batch_short(void)
+{
+	return fmin(worst_of_two("plain-256-uniform", "plain-256-zipf",
+				 "slices-256", "switch"),
+		    worst_of_two("plain-256-80", "plain-256-70-25-5",
+				 "slices-256", "switch"));
 }
 
 double measure_hot_first(void)

@@ -141,12 +141,13 @@ double measure_pool_threads(void)
 	return figure.worst;
 }
 
+/* The program says it: a child's ru_maxrss starts at its parent's. */
 static double peak_mib(char *const *argv)
 {
 	struct run run;
 
 	run_program(argv, &run);
-	return (double)run.peak_kib / 1024;
+	return strtod(run.output, NULL) / 1024;
 }
 
 #define COMPARE_PEAKS(name, bound) \

@@ -34,8 +34,14 @@ $(scan_peers): $(O)/obj/scans/%.o: user/bench/scan/loops.c
 	$(call quiet,CC)$(firstword $(subst _, ,$*)) $(base_flags) -DLOOPS_NAME=scans_$* \
 		$(if $(filter %_native,$*),-O3 -march=native,-O2) -falign-loops=64 -MMD -MP -c -o $@ $<
 
+highway_peers := $(O)/obj/highway/native.o $(O)/obj/highway/avx2.o
+$(highway_peers): $(O)/obj/highway/%.o: $(measured)/highway.cpp
+	@mkdir -p $(@D)
+	$(call quiet,CXX)clang++ -O3 $(if $(filter native,$*),-march=native,-march=haswell -maes) -DHWY_COMPILE_ONLY_STATIC -DHWY_WANT_AVX3_DL -fno-exceptions \
+		-Iuser/include -DLOOPS_NAME=highway_$* -falign-functions=64 -MMD -MP -c -o $@ $<
+
 $(O)/obj/selftests/speed/%.o: own_flags := -falign-functions=64 -falign-loops=64
-$(t)/measure: $(call objects,$(wildcard selftests/speed/*.c)) $(loop_objects) $(scan_peers) $(O)/obj/bench.a $(product_archives)
+$(t)/measure: $(call objects,$(wildcard selftests/speed/*.c)) $(loop_objects) $(scan_peers) $(highway_peers) $(O)/obj/bench.a $(product_archives)
 	@mkdir -p $(@D)
 	$(call quiet,LD)$(link) -o $@ $^ $(product_libs) -lm
 

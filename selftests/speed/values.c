@@ -152,12 +152,7 @@ double measure_generic(void)
 	return geometric_mean(measure_loops(GENERIC));
 }
 
-double measure_int(void)
-{
-	return measure_workloads("int/xor-10k", "fat-pointer").worst;
-}
-
 double measure_double(void)
 {
-	return measure_workloads("double/sum-32m/nan-box", NULL).worst;
+	return measure_workloads("double/sum-32m/scan", NULL).worst;
 }

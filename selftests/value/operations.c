@@ -23,6 +23,8 @@ enum colour {
 };
 
 static unsigned int boxes_made;
+/* Not a constant, whose sign -ffast-math may drop. */
+static volatile uint64_t negative_zero = SIGN;
 
 static const double *box(double d)
 {
@@ -176,7 +178,7 @@ TEST(v##_keeps_any_64_bits_a_double)                                           \
 	memset(&zeroed, 0, sizeof(zeroed));                                    \
 	EXPECT_TRUE(v##_same(zeroed, constants[0]));                           \
 	EXPECT_TRUE(v##_same(v##_from_double(-6.022e23), constants[1]));       \
-	zeroed = v##_from_double(double_of(SIGN));                             \
+	zeroed = v##_from_double(double_of(negative_zero));                    \
 	EXPECT_TRUE(v##_equal(zeroed, constants[0]) && !v##_same(zeroed, constants[0])); \
 	EXPECT_EQ(v##_hash(zeroed), v##_hash(constants[0]));                   \
 }

@@ -50,11 +50,23 @@ static uint64_t sum_boxed(const void *input)
 
 DEFINE_PASSES(sums, NUMBERS, sum(s, v, false));
 
+static uint64_t sum_by_scan(const void *input)
+{
+	const struct values *v = input;
+	double total = ptrtag_sum_doubles(form_scheme(PTRTAG_NAN_BOX, NUMBERS),
+					  v->array, v->items);
+	uint64_t bits;
+
+	memcpy(&bits, &total, sizeof(bits));
+	return bits;
+}
+
 static void prepare(struct trial *trial, const void *unused)
 {
 	double *heap = trial_alloc(trial, trial->items, sizeof(*heap));
 	struct values *boxed = new_values(trial, sizeof(double *));
 	struct values *fat = new_values(trial, sizeof(struct fat));
+	struct values *bare;
 	uint64_t seed = 1;
 
 	(void)unused;
@@ -71,6 +83,12 @@ static void prepare(struct trial *trial, const void *unused)
 	}
 	trial_add(trial, "boxed", sum_boxed, boxed);
 	add_forms(trial, &sums, fat, 1, PTRTAG_LAST_KIND);
+	/* In nan-box, the doubles themselves are the words. */
+	if (PTRTAG_WORD_BITS == 64 &&
+	    (bare = trial_alloc(trial, 1, sizeof(*bare)))) {
+		*bare = (struct values){ .array = heap, .items = trial->items };
+		trial_add(trial, "scan", sum_by_scan, bare);
+	}
 }
 
 static const size_t sizes[] = { 10000, 1000000, 32000000, 0 };

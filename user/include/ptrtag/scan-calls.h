@@ -8,22 +8,31 @@
 
 #include "scan-core.h"
 
-PTRTAG_API size_t ptrtag_count_(const struct ptrtag_scheme *s,
+/* What it takes to find and untag pointers. A whole scheme would take too long to copy. */
+struct ptrtag_reader_ {
+	uint64_t kept, tag_mask, ptr_test, ptr_mark;
+	uint8_t tag_shift;
+	int8_t ptr_shift;
+};
+
+PTRTAG_API size_t ptrtag_count_(const struct ptrtag_reader_ *reader,
 				const void *words, size_t size, size_t n,
 				const struct ptrtag_tagset *set);
-PTRTAG_API size_t ptrtag_filter_(const struct ptrtag_scheme *s,
+PTRTAG_API size_t ptrtag_filter_(const struct ptrtag_reader_ *reader,
 				 const void *words, size_t size, size_t n,
 				 const struct ptrtag_tagset *set, void *out);
 PTRTAG_API void ptrtag_histogram_(const struct ptrtag_scheme *s,
 				  const void *words, size_t size, size_t n,
 				  size_t *counts);
-PTRTAG_API uint64_t ptrtag_sum_field_(const struct ptrtag_scheme *s,
+PTRTAG_API uint64_t ptrtag_sum_field_(const struct ptrtag_reader_ *reader,
 				      const void *words, size_t size, size_t n,
 				      const struct ptrtag_tagset *set,
 				      uintptr_t base, unsigned int shift);
 PTRTAG_API struct ptrtag_sum_ ptrtag_sum_ints_(const struct ptrtag_scheme *s,
 					       const void *words, size_t size,
 					       size_t n);
+PTRTAG_API double ptrtag_sum_doubles_(const struct ptrtag_scheme *s,
+				      const ptrtag_word *words, size_t n);
 PTRTAG_API size_t ptrtag_pack_array_(const struct ptrtag_scheme *s,
 				     const void *pointers, size_t size,
 				     size_t n, uintptr_t tag, void *out);
@@ -45,14 +54,35 @@ PTRTAG_HELPER_ bool ptrtag_accept_(bool suits)
 	return suits;
 }
 
+#if (defined(__x86_64__) || defined(__aarch64__)) && __SIZEOF_POINTER__ == 8
+#define PTRTAG_HAS_VECTORS_ true
+#else
+#define PTRTAG_HAS_VECTORS_ false
+#endif
+
+#define PTRTAG_FEWEST_FOR_SETS_ 8 /* the widest vector's words */
+
 PTRTAG_HELPER_ bool ptrtag_is_long_(size_t n)
 {
-#if (defined(__x86_64__) || defined(__aarch64__)) && __SIZEOF_POINTER__ == 8
-	return n >= 128;
-#else
-	(void)n;
-	return false; /* there is no vector path to gain from */
-#endif
+	return PTRTAG_HAS_VECTORS_ && n >= 128;
+}
+
+/* The scans that take a set cost little to start. */
+PTRTAG_HELPER_ bool ptrtag_fills_a_vector_(size_t n)
+{
+	return PTRTAG_HAS_VECTORS_ && n >= PTRTAG_FEWEST_FOR_SETS_;
+}
+
+PTRTAG_HELPER_ const struct ptrtag_reader_ *
+ptrtag_reader_of_(struct ptrtag_reader_ *to, struct ptrtag_scheme s)
+{
+	to->kept = s.kept;
+	to->tag_mask = s.tag_mask;
+	to->ptr_test = s.ptr_test;
+	to->ptr_mark = s.ptr_mark;
+	to->tag_shift = s.tag_shift;
+	to->ptr_shift = s.ptr_shift;
+	return to;
 }
 
 /*
@@ -89,11 +119,11 @@ PTRTAG_HELPER_ size_t ptrtag_count_any_(struct ptrtag_scheme s,
 					size_t n,
 					const struct ptrtag_tagset *set)
 {
-	struct ptrtag_scheme copy;
+	struct ptrtag_reader_ reader;
 
-	if (ptrtag_is_long_(n))
-		return ptrtag_count_(ptrtag_copy_(&copy, s), words, size, n,
-				     set);
+	if (ptrtag_fills_a_vector_(n))
+		return ptrtag_count_(ptrtag_reader_of_(&reader, s), words, size,
+				     n, set);
 	return ptrtag_count_each_(s, words, size, n, set);
 }
 
@@ -103,11 +133,11 @@ PTRTAG_HELPER_ size_t ptrtag_filter_any_(struct ptrtag_scheme s,
 					 const struct ptrtag_tagset *set,
 					 void *out)
 {
-	struct ptrtag_scheme copy;
+	struct ptrtag_reader_ reader;
 
-	if (ptrtag_is_long_(n))
-		return ptrtag_filter_(ptrtag_copy_(&copy, s), words, size, n,
-				      set, out);
+	if (ptrtag_fills_a_vector_(n))
+		return ptrtag_filter_(ptrtag_reader_of_(&reader, s), words,
+				      size, n, set, out);
 	return ptrtag_filter_each_(s, words, size, n, set, out);
 }
 
@@ -138,11 +168,11 @@ PTRTAG_HELPER_ uint64_t ptrtag_sum_field_any_(
 	struct ptrtag_scheme s, const void *words, size_t size, size_t n,
 	const struct ptrtag_tagset *set, uintptr_t base, unsigned int shift)
 {
-	struct ptrtag_scheme copy;
+	struct ptrtag_reader_ reader;
 
-	if (ptrtag_is_long_(n))
-		return ptrtag_sum_field_(ptrtag_copy_(&copy, s), words, size, n,
-					 set, base, shift);
+	if (ptrtag_fills_a_vector_(n))
+		return ptrtag_sum_field_(ptrtag_reader_of_(&reader, s), words,
+					 size, n, set, base, shift);
 	return ptrtag_sum_field_each_(s, words, size, n, set, base, shift);
 }
 

@@ -158,6 +158,16 @@ PTRTAG_CHECKED_ ptrtag_sum_ints32(struct ptrtag_scheme s,
 	       ptrtag_sum_ints_any_(s, words, sizeof(*words), n, total);
 }
 
+/*
+ * Adds the words that are doubles; a box is a pointer, and does not count. It
+ * rounds as 32 interleaved sums do, the same on every path.
+ */
+PTRTAG_INLINE double ptrtag_sum_doubles(struct ptrtag_scheme s,
+					const ptrtag_word *words, size_t n)
+{
+	return ptrtag_sum_doubles_(&s, words, n);
+}
+
 /* Packs each with @tag, up to the first that does not fit. Returns how many. */
 PTRTAG_INLINE size_t ptrtag_pack_array(struct ptrtag_scheme s,
 				       void *const *pointers, size_t n,

@@ -5,7 +5,7 @@
 #include <immintrin.h>
 
 #define VECTOR_BYTES 32
-#define TARGET __attribute__((target("avx2,bmi2,popcnt")))
+#define TARGET __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #include "vector-types.h"
 
 #define Y(v) ((__m256i)(v))
@@ -36,14 +36,28 @@ SIMD_INLINE bytes shuffle(bytes table, bytes indices)
 	return (bytes)_mm256_shuffle_epi8(Y(table), Y(indices));
 }
 
-SIMD_INLINE void to_bitmap(uint8_t *bitmap, const uint8_t *has)
+SIMD_INLINE uint64_t bits_of(const uint8_t *has)
 {
-	for (size_t i = 0; i < PTRTAG_SET_TAGS; i += 32) {
-		int bits = _mm256_movemask_epi8(_mm256_slli_epi64(
-			_mm256_loadu_si256((const void *)(has + i)), 7));
+	uint32_t low = (uint32_t)_mm256_movemask_epi8(
+		_mm256_slli_epi64(_mm256_loadu_si256((const void *)has), 7));
+	uint32_t high = (uint32_t)_mm256_movemask_epi8(_mm256_slli_epi64(
+		_mm256_loadu_si256((const void *)(has + 32)), 7));
 
-		__builtin_memcpy(bitmap + i / 8, &bits, sizeof(bits));
-	}
+	return (uint64_t)high << 32 | low;
+}
+
+SIMD_INLINE void store_first(void *p, size_t size, vec v, unsigned int n)
+{
+	static const int32_t ramp[16] = { -1, -1, -1, -1, -1, -1, -1, -1 };
+
+	if (size == 4)
+		_mm_maskstore_epi32(
+			p, _mm_loadu_si128((const void *)(ramp + 8 - n)),
+			low_halves(Y(v)));
+	else
+		_mm256_maskstore_epi64(
+			p, _mm256_loadu_si256((const void *)(ramp + 8 - 2 * n)),
+			Y(v));
 }
 
 SIMD_INLINE size_t sum_bytes(bytes b)
@@ -61,6 +75,11 @@ SIMD_INLINE bool any(vec v)
 SIMD_INLINE unsigned int lanes_with(vec v, unsigned int j)
 {
 	return (unsigned int)_mm256_movemask_pd((__m256d)(v << (56 - 8 * j)));
+}
+
+SIMD_INLINE unsigned int lanes_with_bit(vec bits, vec index)
+{
+	return lanes_with((vec)_mm256_srlv_epi64(Y(bits), Y(index)) << 7, 0);
 }
 
 SIMD_INLINE unsigned int lanes_equal(vec a, vec b)

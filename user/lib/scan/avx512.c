@@ -7,7 +7,7 @@
 #define VECTOR_BYTES 64
 #define TARGET          \
 	__attribute__(( \
-		target("avx512f,avx512bw,avx512dq,avx512vl,bmi2,popcnt")))
+		target("avx512f,avx512bw,avx512dq,avx512vl,bmi,bmi2,popcnt")))
 #define HAS_MASKS_AND_ROTATES
 #include "vector-types.h"
 
@@ -33,14 +33,32 @@ SIMD_INLINE bytes shuffle(bytes table, bytes indices)
 	return (bytes)_mm512_shuffle_epi8(Z(table), Z(indices));
 }
 
-SIMD_INLINE void to_bitmap(uint8_t *bitmap, const uint8_t *has)
+SIMD_INLINE uint64_t bits_of(const uint8_t *has)
 {
-	for (size_t i = 0; i < PTRTAG_SET_TAGS; i += 64) {
-		uint64_t bits = _mm512_test_epi8_mask(
-			_mm512_loadu_si512(has + i), _mm512_set1_epi8(1));
+	return _mm512_cmpneq_epi8_mask(_mm512_loadu_si512(has), Z(all(0)));
+}
 
-		__builtin_memcpy(bitmap + i / 8, &bits, sizeof(bits));
-	}
+SIMD_INLINE void store_first(void *p, size_t size, vec v, unsigned int n)
+{
+	__mmask8 lanes = (__mmask8)_bzhi_u32(0xff, n);
+
+	if (size == 4)
+		_mm512_mask_cvtepi64_storeu_epi32(p, lanes, Z(v));
+	else
+		_mm512_mask_storeu_epi64(p, lanes, Z(v));
+}
+
+SIMD_INLINE unsigned int lanes_with_bit(vec bits, vec index)
+{
+	return _mm512_test_epi64_mask(_mm512_srlv_epi64(Z(bits), Z(index)),
+				      Z(all(1)));
+}
+
+SIMD_INLINE vec count_equal(vec counts, vec a, vec b)
+{
+	return (vec)_mm512_mask_sub_epi64(Z(counts),
+					  _mm512_cmpeq_epi64_mask(Z(a), Z(b)),
+					  Z(counts), Z(all(UINT64_MAX)));
 }
 
 SIMD_INLINE vec rotate_right(vec v, vec by)
@@ -95,9 +113,10 @@ SIMD_INLINE unsigned int lanes_with(vec v, unsigned int j)
 	return _mm512_test_epi64_mask(Z(v), Z(all(UINT64_C(0xff) << 8 * j)));
 }
 
+/* On Zen 4 and 5, the form that zeroes waits for its register's last value. */
 SIMD_INLINE vec pack_lanes(vec v, unsigned int lanes)
 {
-	return (vec)_mm512_maskz_compress_epi64((__mmask8)lanes, Z(v));
+	return (vec)_mm512_mask_compress_epi64(Z(v), (__mmask8)lanes, Z(v));
 }
 
 SIMD_INLINE void stream(void *p, vec v)

@@ -16,6 +16,8 @@
 #define SAMPLE 32
 #define HOT_IN_SAMPLE (SAMPLE * 3 / 8)
 #define LEAST_TO_PARTITION 256
+#define FEWEST_TO_SORT 4
+#define MOST_TO_SORT 1024
 /* Unlike anything that an uninitialised batch is likely to hold. */
 #define IN_USE ((uintptr_t)UINT64_C(0x9e3779b97f4a7c15))
 
@@ -197,6 +199,55 @@ static void dispatch_in_runs(const struct ptrtag_scheme *s,
 	}
 }
 
+/*
+ * For so few, setting up every bucket would cost more than the words do. They are
+ * sorted instead. Handlers run in the order of their tags, which the CPU can often guess.
+ */
+static __attribute__((noinline)) void
+dispatch_sorted(const struct ptrtag_scheme *scheme, const ptrtag_word *words,
+		size_t n, const struct ptrtag_handlers *handlers,
+		struct ptrtag_batch *batch, void *context)
+{
+	const size_t nr_tags = MIN(handlers->nr_tags, PTRTAG_SET_TAGS);
+	uint16_t buckets[MOST_TO_SORT], places[MOST_TO_SORT],
+		seen[FALLBACK + 2], starts[FALLBACK + 1];
+	uint64_t occurs[FALLBACK / 64 + 1] = { 0 };
+	uint32_t counts[FALLBACK + 1] = { 0 };
+	const struct ptrtag_scheme s = *scheme;
+	size_t nr_seen = 0;
+
+	for (size_t i = 0; i < n; i++) {
+		size_t bucket = ptrtag_tag_byte_(s, words[i]);
+
+		if (!ptrtag_fits_set_(s, words[i]) | (bucket >= nr_tags) ||
+		    !handlers->by_tag[bucket])
+			bucket = FALLBACK;
+		buckets[i] = seen[nr_seen] = (uint16_t)bucket;
+		places[i] = (uint16_t)counts[bucket]++;
+		nr_seen += !places[i];
+	}
+	for (size_t i = 0; i < nr_seen; i++)
+		occurs[seen[i] / 64] |= BIT(seen[i] % 64);
+	for (size_t i = 0, word = 0, start = 0; i < nr_seen;
+	     start += counts[seen[i++]]) {
+		while (!occurs[word])
+			word++;
+		seen[i] = (uint16_t)(word * 64 +
+				     (size_t)__builtin_ctzll(occurs[word]));
+		occurs[word] &= occurs[word] - 1;
+		starts[seen[i]] = (uint16_t)start;
+	}
+	for (size_t i = 0; i < n; i++)
+		batch->hot[starts[buckets[i]] + places[i]] = words[i];
+	for (size_t i = 0; i < nr_seen; i++) {
+		ptrtag_batch_fn *handler = handler_of(handlers, seen[i]);
+
+		if (handler)
+			handler(batch->hot + starts[seen[i]], counts[seen[i]],
+				context);
+	}
+}
+
 void ptrtag_dispatch_(const struct ptrtag_scheme *s, const ptrtag_word *words,
 		      size_t n, const struct ptrtag_handlers *handlers,
 		      struct ptrtag_batch *batch, void *context)
@@ -205,10 +256,12 @@ void ptrtag_dispatch_(const struct ptrtag_scheme *s, const ptrtag_word *words,
 	uintptr_t *state = &batch->buckets[0][PTRTAG_BUCKET_WORDS_].bits;
 
 	(void)VALGRIND_MAKE_MEM_DEFINED(state, sizeof(*state));
-	if (__atomic_exchange_n(state, IN_USE, __ATOMIC_ACQUIRE) == IN_USE) {
+	if (n < FEWEST_TO_SORT ||
+	    __atomic_exchange_n(state, IN_USE, __ATOMIC_ACQUIRE) == IN_USE) {
 		dispatch_in_runs(s, words, n, handlers, context);
 		return;
 	}
-	dispatch_in_batches(s, words, n, handlers, batch, context);
+	(n <= MOST_TO_SORT ? dispatch_sorted : dispatch_in_batches)(
+		s, words, n, handlers, batch, context);
 	__atomic_store_n(state, 0, __ATOMIC_RELEASE);
 }

@@ -29,16 +29,24 @@ SIMD_INLINE bytes shuffle(bytes table, bytes indices)
 }
 
 /* The multiplication moves bit 0 of each byte into the top byte. */
-SIMD_INLINE void to_bitmap(uint8_t *bitmap, const uint8_t *has)
+SIMD_INLINE uint64_t bits_of(const uint8_t *has)
 {
-	for (size_t i = 0; i < PTRTAG_SET_TAGS / 8; i++) {
+	uint64_t bits = 0;
+
+	for (size_t i = 0; i < 64; i += 8) {
 		uint64_t eight;
 
-		__builtin_memcpy(&eight, has + 8 * i, sizeof(eight));
-		bitmap[i] = (uint8_t)((eight & 0x0101010101010101) *
-					      0x0102040810204080 >>
-				      56);
+		__builtin_memcpy(&eight, has + i, sizeof(eight));
+		bits |= ((eight & 0x0101010101010101) * 0x0102040810204080 >> 56)
+			<< i;
 	}
+	return bits;
+}
+
+SIMD_INLINE void store_first(void *p, size_t size, vec v, unsigned int n)
+{
+	for (unsigned int i = 0; i < n; i++)
+		ptrtag_put_(p, size, i, i ? v[1] : v[0]);
 }
 
 SIMD_INLINE size_t sum_bytes(bytes b)
@@ -54,6 +62,12 @@ SIMD_INLINE bool any(vec v)
 SIMD_INLINE unsigned int lanes_with(vec v, unsigned int j)
 {
 	return (v[0] >> 8 * j & 1) | (v[1] >> 8 * j & 2);
+}
+
+SIMD_INLINE unsigned int lanes_with_bit(vec bits, vec index)
+{
+	return lanes_with(0 - (bits >> (index & 63) & (vec)(index < 64) & 1),
+			  0);
 }
 
 SIMD_INLINE unsigned int lanes_equal(vec a, vec b)

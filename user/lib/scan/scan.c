@@ -40,33 +40,17 @@ void ptrtag_wrong_scheme_(void)
 	errno = EINVAL;
 }
 
-size_t ptrtag_count_(const struct ptrtag_scheme *s, const void *words,
+size_t ptrtag_count_(const struct ptrtag_reader_ *reader, const void *words,
 		     size_t size, size_t n, const struct ptrtag_tagset *set)
 {
-	struct split split = split_up(words, size, n);
-	size_t done = split.head + split.body;
-	size_t found = EACH(ptrtag_count_each_, words, 0, split.head, set);
-
-	if (split.body)
-		found += split.path->count(s, FROM(words, split.head), size,
-					   split.body, set);
-	return found + EACH(ptrtag_count_each_, words, done, n - done, set);
+	return ptrtag_chosen_path->count(reader, words, size, n, set);
 }
 
-size_t ptrtag_filter_(const struct ptrtag_scheme *s, const void *words,
+size_t ptrtag_filter_(const struct ptrtag_reader_ *reader, const void *words,
 		      size_t size, size_t n, const struct ptrtag_tagset *set,
 		      void *out)
 {
-	struct split split = split_up(words, size, n);
-	size_t done = split.head + split.body;
-	size_t found =
-		EACH(ptrtag_filter_each_, words, 0, split.head, set, out);
-
-	if (split.body)
-		found += split.path->filter(s, FROM(words, split.head), size,
-					    split.body, set, FROM(out, found));
-	return found + EACH(ptrtag_filter_each_, words, done, n - done, set,
-			    FROM(out, found));
+	return ptrtag_chosen_path->filter(reader, words, size, n, set, out);
 }
 
 void ptrtag_histogram_(const struct ptrtag_scheme *s, const void *words,
@@ -85,21 +69,31 @@ void ptrtag_histogram_(const struct ptrtag_scheme *s, const void *words,
 	EACH(ptrtag_histogram_each_, words, done, n - done, counts);
 }
 
-uint64_t ptrtag_sum_field_(const struct ptrtag_scheme *s, const void *words,
-			   size_t size, size_t n,
+uint64_t ptrtag_sum_field_(const struct ptrtag_reader_ *reader,
+			   const void *words, size_t size, size_t n,
 			   const struct ptrtag_tagset *set, uintptr_t base,
 			   unsigned int shift)
 {
-	struct split split = split_up(words, size, n);
-	size_t done = split.head + split.body;
-	uint64_t total = EACH(ptrtag_sum_field_each_, words, 0, split.head, set,
-			      base, shift);
+	return ptrtag_chosen_path->sum_field(reader, words, size, n, set, base,
+					     shift);
+}
 
-	if (split.body)
-		total += split.path->sum_field(s, FROM(words, split.head), size,
-					       split.body, set, base, shift);
-	return total + EACH(ptrtag_sum_field_each_, words, done, n - done, set,
-			    base, shift);
+double ptrtag_sum_doubles_(const struct ptrtag_scheme *s,
+			   const ptrtag_word *words, size_t n)
+{
+	const struct scan_path *path = ptrtag_vector_path();
+	size_t i = path ? n - n % DOUBLE_SUMS : 0;
+	double sums[DOUBLE_SUMS] = { 0 };
+
+	if (i)
+		path->sum_doubles(s, words, i, sums);
+	for (; i < n; i++)
+		if (ptrtag_is_double(*s, words[i]))
+			sums[i % DOUBLE_SUMS] += ptrtag_double(*s, words[i]);
+	for (size_t half = DOUBLE_SUMS / 2; half; half /= 2)
+		for (i = 0; i < half; i++)
+			sums[i] += sums[i + half];
+	return sums[0];
 }
 
 struct ptrtag_sum_ ptrtag_sum_ints_(const struct ptrtag_scheme *s,

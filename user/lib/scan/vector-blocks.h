@@ -8,6 +8,9 @@
  */
 #define BLOCK (8 * LANES)
 #define PREFETCH_BYTES 2048
+#define PREFETCH_FROM 65536
+/* Counts that are kept in bytes must be added up before they wrap. */
+#define BYTE_RUN (255 * BLOCK)
 
 #define EACH_VECTOR(j) \
 	_Pragma("GCC unroll 8") for (unsigned int j = 0; j < 8; j++)
@@ -37,8 +40,12 @@ SIMD_INLINE void prefetch(const void *array, size_t size, size_t i)
 		(const void *)((uintptr_t)array + i * size + PREFETCH_BYTES));
 }
 
-SIMD_INLINE void prefetch_block(const void *array, size_t size, size_t i)
+/* Not if all @n words may be in the cache, where that only takes the place of loads. */
+SIMD_INLINE void prefetch_block(const void *array, size_t size, size_t i,
+				size_t n)
 {
+	if (n < PREFETCH_FROM)
+		return;
 #pragma GCC unroll 8
 	for (size_t line = 0; line < BLOCK; line += 64 / size)
 		prefetch(array, size, i + line);
@@ -72,7 +79,6 @@ SIMD_INLINE struct tags tags_of(const struct ptrtag_scheme *s,
 	uint64_t test = ptrtag_set_test_(*s);
 	vec tag = all(0), valid = all(test ? 0 : UINT64_MAX);
 
-	prefetch_block(words, size, i);
 	if (in_low_byte(s)) {
 		EACH_VECTOR(j)
 			tag = with_byte(
@@ -105,10 +111,10 @@ SIMD_INLINE struct tags tags_in_any_order(const struct ptrtag_scheme *s,
 
 	if (size == 8 || !in_low_byte(s))
 		return tags_of(s, words, size, i);
-	prefetch_block(words, size, i);
 #pragma GCC unroll 4
 	for (unsigned int j = 0; j < 4; j++)
-		low |= (load(words, 8, i / 2 + j * LANES) & 0xff000000ff)
+		low |= (load((const uint32_t *)words + i, 8, j * LANES) &
+			0xff000000ff)
 		       << 8 * j;
 	return from_low_bytes(s, low);
 }
@@ -119,10 +125,12 @@ struct tables {
 
 SIMD_INLINE struct tables tables_of(const struct ptrtag_tagset *set)
 {
-	uint8_t bitmap[PTRTAG_SET_TAGS / 8];
+	const vec bitmap[2] = {
+		(vec){ bits_of(set->has), bits_of(set->has + 64) },
+		(vec){ bits_of(set->has + 128), bits_of(set->has + 192) }
+	};
 
-	to_bitmap(bitmap, set->has);
-	return (struct tables){ repeat16(bitmap), repeat16(bitmap + 16),
+	return (struct tables){ repeat16(&bitmap[0]), repeat16(&bitmap[1]),
 				(bytes)all(0x8040201008040201) };
 }
 

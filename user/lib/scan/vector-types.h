@@ -4,6 +4,7 @@
 #define SIMD_INLINE static inline __attribute__((always_inline)) TARGET
 
 typedef uint64_t vec __attribute__((vector_size(VECTOR_BYTES)));
+typedef double doubles __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint8_t bytes __attribute__((vector_size(VECTOR_BYTES)));
 typedef int8_t signed_bytes __attribute__((vector_size(VECTOR_BYTES)));
 
@@ -37,6 +38,11 @@ SIMD_INLINE vec with_byte(vec v, vec from, unsigned int j)
 SIMD_INLINE vec choose_equal(vec a, vec b, vec yes, vec no)
 {
 	return blend((vec)(a == b), yes, no);
+}
+
+SIMD_INLINE vec count_equal(vec counts, vec a, vec b)
+{
+	return counts - (vec)(a == b);
 }
 
 SIMD_INLINE vec set_where_equal(vec v, uint64_t bits, vec a, vec b)

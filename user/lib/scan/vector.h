@@ -5,7 +5,10 @@
  *
  *	load32(p), store32(p, v)	32-bit elements, in 64-bit lanes
  *	repeat16(p), shuffle(table, i)	a table of 16 bytes; the index 0xff gives 0
- *	to_bitmap(bitmap, has)		256 bytes of 0 or 1, as bits
+ *	store_first(p, size, v, n)	the first @n lanes, and nothing more
+ *	bits_of(has)			64 bytes of 0 or 1, as bits
+ *	lanes_with_bit(bits, index)	those that have that bit; none from 64 up
+ *	count_equal(counts, a, b)	adds 1 in each such lane
  *	byte_to(v, bit, j)		the 8 bits from @bit, moved to byte @j
  *	with_byte(v, from, j)		adds byte @j of each lane; j = 0 starts anew
  *	choose_equal(a, b, yes, no), set_where_equal(v, bits, a, b)
@@ -18,149 +21,14 @@
 #include <sys/param.h>
 
 #include "vector-blocks.h"
+#include "vector-sets.h"
 
-/* Counts that are kept in bytes must be added up before they wrap. */
-#define BYTE_RUN (255 * BLOCK)
-#define FILTER_RUN 1024
 #define SUM_RUN ((size_t)1 << 31)
 
 /* Compiles the function for each element size. */
 #define BY_SIZE(function, s, array, ...)                  \
 	(size == 4 ? function(s, array, 4, __VA_ARGS__) : \
 		     function(s, array, 8, __VA_ARGS__))
-
-SIMD_INLINE size_t count_sized(struct ptrtag_scheme s, const void *words,
-			       size_t size, size_t n,
-			       const struct ptrtag_tagset *set)
-{
-	const struct tables tables = tables_of(set);
-	size_t found = 0;
-
-	for (size_t i = 0; i < n;) {
-		size_t end = MIN(n, i + BYTE_RUN);
-		bytes counts = { 0 };
-
-		for (; i < end; i += BLOCK)
-			counts -= matches(tags_in_any_order(&s, words, size, i),
-					  &tables);
-		found += sum_bytes(counts);
-	}
-	return found;
-}
-
-SIMD_INLINE unsigned int lanes_with_tag(struct ptrtag_scheme s, vec w,
-					uintptr_t tag)
-{
-	return lanes_equal(w & (s.tag_mask << s.tag_shift | s.ptr_test),
-			   all(ptrtag_marks_(s, tag)));
-}
-
-/* The one tag in @set that a word can have; otherwise PTRTAG_SET_TAGS. */
-SIMD_INLINE size_t only_tag(struct ptrtag_scheme s,
-			    const struct ptrtag_tagset *set)
-{
-	size_t n = MIN(s.tag_mask + 1, PTRTAG_SET_TAGS);
-	const uint8_t *first = memchr(set->has, 1, n);
-
-	return first && first == memrchr(set->has, 1, n) ?
-		       (size_t)(first - set->has) :
-		       PTRTAG_SET_TAGS;
-}
-
-/*
- * Writes the chosen @lanes side by side, and returns how many. It stores a
- * whole vector.
- */
-SIMD_INLINE size_t append(void *out, vec v, unsigned int lanes)
-{
-	store(out, 8, 0, pack_lanes(v, lanes));
-	return (size_t)__builtin_popcount(lanes);
-}
-
-/* Copies the matches among words @i to @end to @buffer, still tagged, and counts them. */
-SIMD_INLINE size_t collect(const struct ptrtag_scheme *s, const void *words,
-			   size_t size, size_t i, size_t end,
-			   const struct tables *tables, size_t tag, vec *buffer)
-{
-	size_t found = 0;
-
-	for (; i < end && tag < PTRTAG_SET_TAGS; i += BLOCK) {
-		prefetch_block(words, size, i);
-		EACH_VECTOR(j) {
-			vec w = load(words, size, i + j * LANES);
-
-			found += append((uint64_t *)buffer + found, w,
-					lanes_with_tag(*s, w, tag));
-		}
-	}
-	for (; i < end; i += BLOCK) {
-		vec match = (vec)matches(tags_of(s, words, size, i), tables);
-
-		EACH_VECTOR(j)
-			found += append((uint64_t *)buffer + found,
-					load(words, size, i + j * LANES),
-					lanes_with(match, j));
-	}
-	return found;
-}
-
-SIMD_INLINE void untag_all(struct ptrtag_scheme s, vec *buffer, size_t n,
-			   size_t size)
-{
-	const vec by = all((unsigned int)s.ptr_shift % 64);
-
-	for (size_t k = 0; k < n; k += LANES)
-		store(buffer, size, k,
-		      rotate_right(load(buffer, 8, k), by) & s.kept);
-}
-
-/* Through a buffer, so that only matches are untagged, and no store needs a mask. */
-SIMD_INLINE size_t filter_sized(struct ptrtag_scheme s, const void *words,
-				size_t size, size_t n,
-				const struct ptrtag_tagset *set, void *out)
-{
-	const struct tables tables = tables_of(set);
-	const size_t tag = only_tag(s, set);
-	vec buffer[FILTER_RUN / LANES + 1];
-	size_t total = 0;
-
-	for (size_t i = 0; i < n; i += FILTER_RUN) {
-		size_t found = collect(&s, words, size, i,
-				       MIN(n, i + FILTER_RUN), &tables, tag,
-				       buffer);
-
-		untag_all(s, buffer, found, size);
-		__builtin_memcpy((char *)out + total * size, buffer,
-				 found * size);
-		total += found;
-	}
-	return total;
-}
-
-/* Filtering first and then loading beats both a branch and a hardware gather. */
-SIMD_INLINE uint64_t sum_field_sized(struct ptrtag_scheme s, const void *words,
-				     size_t size, size_t n,
-				     const struct ptrtag_tagset *set,
-				     uintptr_t base, unsigned int shift)
-{
-	const struct tables tables = tables_of(set);
-	const size_t tag = only_tag(s, set);
-	vec buffer[FILTER_RUN / LANES + 1];
-	uint64_t total = 0;
-
-	for (size_t i = 0; i < n; i += FILTER_RUN) {
-		size_t found = collect(&s, words, size, i,
-				       MIN(n, i + FILTER_RUN), &tables, tag,
-				       buffer);
-
-		untag_all(s, buffer, found, 8);
-#pragma GCC unroll 4
-		for (size_t k = 0; k < found; k++)
-			total += ptrtag_field_(base, size == 4 ? shift : 0,
-					       ptrtag_get_(buffer, 8, k).bits);
-	}
-	return total;
-}
 
 SIMD_INLINE void histogram_sized(struct ptrtag_scheme s, const void *words,
 				 size_t size, size_t n, size_t *counts,
@@ -178,6 +46,7 @@ SIMD_INLINE void histogram_sized(struct ptrtag_scheme s, const void *words,
 			bytes tag = (tags.tag & (uint8_t)ptrtag_tag_max(s)) |
 				    ~tags.valid;
 
+			prefetch_block(words, size, i, n);
 #pragma GCC unroll 16
 			for (unsigned int each = 0; each < nr_tags; each++)
 				partial[each] += shuffle(
@@ -207,7 +76,7 @@ SIMD_INLINE void sum_ints_sized(struct ptrtag_scheme s, const void *words,
 		vec wrapped = all(0), upper = all(0);
 
 		for (; i < end; i += BLOCK) {
-			prefetch_block(words, size, i);
+			prefetch_block(words, size, i, n);
 			EACH_VECTOR(j) {
 				vec w = load(words, size, i + j * LANES);
 				vec u = choose_equal(
@@ -249,28 +118,6 @@ SIMD_INLINE size_t pack_sized(struct ptrtag_scheme s, const void *pointers,
 				      ptrtag_marks_(s, tag));
 	}
 	return i;
-}
-
-static TARGET size_t count(const struct ptrtag_scheme *s, const void *words,
-			   size_t size, size_t n,
-			   const struct ptrtag_tagset *set)
-{
-	return BY_SIZE(count_sized, *s, words, n, set);
-}
-
-static TARGET size_t filter(const struct ptrtag_scheme *s, const void *words,
-			    size_t size, size_t n,
-			    const struct ptrtag_tagset *set, void *out)
-{
-	return BY_SIZE(filter_sized, *s, words, n, set, out);
-}
-
-static TARGET uint64_t sum_field(const struct ptrtag_scheme *s,
-				 const void *words, size_t size, size_t n,
-				 const struct ptrtag_tagset *set,
-				 uintptr_t base, unsigned int shift)
-{
-	return BY_SIZE(sum_field_sized, *s, words, n, set, base, shift);
 }
 
 static TARGET void histogram(const struct ptrtag_scheme *s, const void *words,
@@ -342,6 +189,49 @@ static TARGET void decompress(struct ptrtag_space space, const ptrtag_ref *refs,
 		end_stream();
 }
 
+/* Whatever is no double becomes +0.0. */
+SIMD_INLINE doubles doubles_in(const struct ptrtag_scheme *s,
+			       enum ptrtag_kind kind, vec w)
+{
+	if (kind == PTRTAG_NAN_BOX)
+		return (doubles)(w & (vec)(w <= PTRTAG_NAN_LAST_DOUBLE_));
+	if (kind == PTRTAG_SELF_TAG)
+		return (doubles)choose_equal(w & 7, all(s->double_mark),
+					     rotate_right(w, all(5)) -
+						     ptrtag_self_tag_bias_(*s),
+					     all(0));
+	return (doubles)choose_equal(w >> 60, all(PTRTAG_HOLE_), all(0), w);
+}
+
+SIMD_INLINE void sum_doubles_of(const struct ptrtag_scheme *s,
+				enum ptrtag_kind kind, const ptrtag_word *words,
+				size_t n, double *sums)
+{
+	doubles partial[DOUBLE_SUMS / LANES] = { 0 };
+
+	for (size_t i = 0; i < n; i += DOUBLE_SUMS) {
+#pragma GCC unroll 16
+		for (size_t j = 0; j < ARRAY_SIZE(partial); j++) {
+			if (j * LANES % 8 == 0)
+				prefetch(words, 8, i + j * LANES);
+			partial[j] += doubles_in(s, kind,
+						 load(words, 8, i + j * LANES));
+		}
+	}
+	__builtin_memcpy(sums, partial, sizeof(partial));
+}
+
+static TARGET void sum_doubles(const struct ptrtag_scheme *s,
+			       const ptrtag_word *words, size_t n, double *sums)
+{
+	if (s->kind == PTRTAG_NAN_BOX)
+		sum_doubles_of(s, PTRTAG_NAN_BOX, words, n, sums);
+	else if (s->kind == PTRTAG_SELF_TAG)
+		sum_doubles_of(s, PTRTAG_SELF_TAG, words, n, sums);
+	else if (ptrtag_has_hole_(*s))
+		sum_doubles_of(s, PTRTAG_HIGH_BOX, words, n, sums);
+}
+
 static TARGET size_t partition(const struct ptrtag_scheme *scheme,
 			       const ptrtag_word *words, size_t n,
 			       uintptr_t tag, ptrtag_word *with_tag,
@@ -352,7 +242,9 @@ static TARGET size_t partition(const struct ptrtag_scheme *scheme,
 
 	for (i = 0; i + LANES <= n; i += LANES) {
 		vec w = load(words, 8, i);
-		unsigned int lanes = lanes_with_tag(s, w, tag);
+		unsigned int lanes = lanes_equal(
+			w & (s.tag_mask << s.tag_shift | s.ptr_test),
+			all(ptrtag_marks_(s, tag)));
 
 		prefetch(words, 8, i);
 		append(rest + (i - found), w, lanes ^ ((1U << LANES) - 1));
@@ -370,5 +262,5 @@ static TARGET size_t partition(const struct ptrtag_scheme *scheme,
 #define VECTOR_PATH(name)                                                   \
 	{                                                                   \
 		name, BLOCK, count, filter, sum_field, histogram, sum_ints, \
-			pack, compress, decompress, partition               \
+			sum_doubles, pack, compress, decompress, partition  \
 	}
