@@ -108,6 +108,7 @@ void ptrtag_lists_reset(struct ptrtag_pool *pool)
 static bool fill_order(struct ptrtag_pool *pool, const struct order *order)
 {
 	struct ptrtag_range_ *range = pool->range;
+	int refusal;
 
 	if (ptrtag_stock_take(range, order))
 		return true;
@@ -123,8 +124,7 @@ static bool fill_order(struct ptrtag_pool *pool, const struct order *order)
 		return true;
 
 	/* The last resort. A refusal by the system is not asked twice. */
-	int refusal = errno;
-
+	refusal = errno;
 	ptrtag_lists_empty(pool);
 	ptrtag_depot_empty(range);
 	if (ptrtag_stock_take(range, order))

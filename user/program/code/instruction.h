@@ -203,9 +203,10 @@ struct code {
 	size_t nr_regions;
 };
 
-#define for_each_region(region, code)                       \
-	for (const struct region *region = (code)->regions; \
-	     region < (code)->regions + (code)->nr_regions; region++)
+#define for_each_region(region, code)                                 \
+	for (const struct region *region = (code)->regions;           \
+	     region && region < (code)->regions + (code)->nr_regions; \
+	     region++)
 
 /* It is valid until the next call. Outside the code, it STOPS. */
 const struct instruction *decode(struct code *code, uint64_t address);
