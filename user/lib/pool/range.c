@@ -64,35 +64,42 @@ static char *reserve_aligned(size_t size, size_t align, size_t page)
 	return raw + head;
 }
 
+/* On ppc64 the size depends on the MMU, and the kernel's default is the one. */
+static int hugetlb_flags(size_t huge)
+{
+#ifdef __powerpc64__
+	(void)huge;
+	return ANONYMOUS | MAP_HUGETLB;
+#else
+	return ANONYMOUS | MAP_HUGETLB |
+	       __builtin_ctzl(huge) << HUGE_SIZE_SHIFT;
+#endif
+}
+
 /* Returns @size bytes of hugetlb pages that have a guard below them, or MAP_FAILED. */
 static char *map_hugetlb(struct ptrtag_range_ *range, size_t size)
 {
 	const size_t huge = range->huge_page;
-	char *start = MAP_FAILED;
+	char *start;
 	int err;
 
 	range->mapped = huge + size;
-#ifdef __powerpc64__
-	/* The hash MMU keeps page sizes far apart, so the guard is a huge page too. */
-	range->mapping = mmap(NULL, range->mapped, READ_WRITE,
-			      ANONYMOUS | MAP_HUGETLB, -1, 0);
-	if (range->mapping == MAP_FAILED)
-		return MAP_FAILED;
-	if (!mprotect(range->mapping, huge, PROT_NONE))
-		start = range->mapping + huge;
-#else
 	range->mapping = reserve_aligned(range->mapped, huge, range->page);
 	if (!range->mapping)
 		return MAP_FAILED;
 	start = mmap(range->mapping + huge, size, READ_WRITE,
-		     ANONYMOUS | MAP_FIXED | MAP_HUGETLB |
-			     __builtin_ctzl(huge) << HUGE_SIZE_SHIFT,
-		     -1, 0);
-#endif
+		     hugetlb_flags(huge) | MAP_FIXED, -1, 0);
+	if (start != MAP_FAILED)
+		return start;
 	err = errno;
-	if (start == MAP_FAILED)
-		munmap(range->mapping, range->mapped);
+	munmap(range->mapping, range->mapped);
 	errno = err;
+#ifdef __powerpc64__
+	/* The hash MMU keeps page sizes far apart, so no small page can be a guard. */
+	range->mapped = size;
+	range->mapping = start =
+		mmap(NULL, size, READ_WRITE, hugetlb_flags(huge), -1, 0);
+#endif
 	return start;
 }
 
