@@ -192,10 +192,10 @@ static inline void short_threads(size_t live)
 #define PARCEL 1024
 #define NR_PARCELS 16
 static struct {
-	void *objects[NR_PARCELS][PARCEL];
+	atomic_size_t sent;
+	void *objects[NR_PARCELS][PARCEL]; /* which keeps the two counts apart */
+	atomic_size_t freed;
 	size_t total;
-	_Alignas(64) atomic_size_t sent;
-	_Alignas(64) atomic_size_t freed;
 } ring;
 
 static inline void *consume(void *unused)

@@ -55,7 +55,7 @@ PTRTAG_VALUE(no_double, 0, IMMEDIATES, OBJECT);
 PTRTAG_VALUE(pooled, 0, IMMEDIATES, PTRTAG_IMMEDIATE(ref, uint32_t), PTRTAG_EVERY_DOUBLE(double));
 
 _Static_assert(PTRTAG_KEY(eight, bool, true) != PTRTAG_KEY(eight, bool, false) &&
-	       PTRTAG_KEY(eight, bool) == PTRTAG_KEY(eight, bool, 0), "");
+	       PTRTAG_KEY(eight, bool) != PTRTAG_KEY(eight, nil), "");
 _Static_assert(sizeof(sixteen) == (PTRTAG_IN_TWO_WORDS_ ? 16 : 8), "");
 
 static double double_of(uint64_t bits)

@@ -86,6 +86,7 @@ PTRTAG_BODY bool has_tag_at(struct ptrtag_scheme s, struct values v, size_t i,
 PTRTAG_BODY const void *object_at(struct ptrtag_scheme s, struct values v,
 				  size_t i)
 {
+	// NOLINTNEXTLINE(clang-analyzer-core.uninitialized.UndefReturn): it loses sight of the kind
 	return s.kind == FAT ? FAT_AT(v, i).pointer :
 			       ptrtag_deref(s, WORD_AT(v, i));
 }

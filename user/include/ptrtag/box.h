@@ -32,9 +32,10 @@
 #define PTRTAG_HOLE_ 9 /* the top four bits of a double that needs a box */
 
 #define PTRTAG_BY_BOX_(kind, nan, high, mid, low)                              \
-	((int)(kind) == (int)PTRTAG_NAN_BOX ? (nan) :                          \
-	 (int)(kind) == (int)PTRTAG_HIGH_BOX ? (high) :                        \
-	 (int)(kind) == (int)PTRTAG_MID_BOX ? (mid) : (low))
+	(((int)(kind) == (int)PTRTAG_NAN_BOX) * (nan) +                        \
+	 ((int)(kind) == (int)PTRTAG_HIGH_BOX) * (high) +                      \
+	 ((int)(kind) == (int)PTRTAG_MID_BOX) * (mid) +                        \
+	 ((int)(kind) == (int)PTRTAG_LOW_BOX) * (low))
 
 /* A word is no double if (word & test) == mark. */
 #define PTRTAG_BOX_TEST_(kind)                                                 \

@@ -262,6 +262,7 @@ ptrtag_geometry_(enum ptrtag_kind kind, const struct ptrtag_needs *needs,
 		ptrtag_place_ints_(&s, 1, 1, 1);
 
 	switch (kind) {
+		/* NOLINTNEXTLINE(bugprone-branch-clone): the boxes share a function */
 		PTRTAG_EACH_SCHEME_(PTRTAG_PLACE_, 0)
 	case PTRTAG_NO_SCHEME:
 		break;

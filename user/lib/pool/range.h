@@ -36,8 +36,9 @@ int ptrtag_range_open(struct ptrtag_range_ *range,
 		      bool may_shrink, char *error);
 void ptrtag_range_close(struct ptrtag_range_ *range);
 
-/* The rest of these need the lock. This makes the first @bytes usable. */
-int ptrtag_range_commit(struct ptrtag_range_ *range, size_t bytes, char *error);
+/* The rest of these need the lock. This makes the first @needed bytes usable. */
+int ptrtag_range_commit(struct ptrtag_range_ *range, size_t needed,
+			char *error);
 
 /* Gives back what is committed above the top. */
 void ptrtag_range_trim(struct ptrtag_range_ *range);

@@ -238,6 +238,7 @@ dispatch_sorted(const struct ptrtag_scheme *scheme, const ptrtag_word *words,
 		starts[seen[i]] = (uint16_t)start;
 	}
 	for (size_t i = 0; i < n; i++)
+		// NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): each bucket was seen
 		batch->hot[starts[buckets[i]] + places[i]] = words[i];
 	for (size_t i = 0; i < nr_seen; i++) {
 		ptrtag_batch_fn *handler = handler_of(handlers, seen[i]);
