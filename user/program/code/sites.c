@@ -384,17 +384,11 @@ static int by_result_address(const void *left, const void *right)
 /* The first at @address or after it; or NULL. */
 static struct result *next_result(const struct search *search, uint64_t address)
 {
-	size_t low = 0, high = search->nr_followed;
+	size_t i = first_from(search->followed, search->nr_followed,
+			      sizeof(struct result),
+			      offsetof(struct result, address), address);
 
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (search->followed[middle].address < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low < search->nr_followed ? &search->followed[low] : NULL;
+	return i < search->nr_followed ? &search->followed[i] : NULL;
 }
 
 static void follow_result(void *context, uint64_t target,

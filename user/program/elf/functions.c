@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "common/array.h"
 #include "common/print.h"
 #include "reader.h"
 
@@ -20,17 +21,10 @@
 
 struct site *first_site_from(const struct program *program, uint64_t address)
 {
-	size_t low = 0, high = program->nr_sites;
-
-	while (low < high) {
-		size_t middle = (low + high) / 2;
-
-		if (program->sites[middle].address < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return program->sites + low;
+	return program->sites + first_from(program->sites, program->nr_sites,
+					   sizeof(struct site),
+					   offsetof(struct site, address),
+					   address);
 }
 
 static void name_sites(struct program *program, uint64_t start, uint64_t size,
