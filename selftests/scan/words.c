@@ -118,7 +118,7 @@ static bool matches(const struct sample *t, size_t i)
 
 	return ptrtag_is_ptr(t->s, w) &&
 	       ptrtag_tag(t->s, w) < PTRTAG_SET_TAGS &&
-	       t->set.has[ptrtag_tag(t->s, w)];
+	       ptrtag_tagset_has(&t->set, ptrtag_tag(t->s, w));
 }
 
 TEST_F(path, count_and_filter)

@@ -63,8 +63,8 @@ static void fill_words(struct ptrtag_scheme s, ptrtag_word *words, size_t n)
 	}
 }
 
-#define ADD_IF_FEW(tag)                      \
-	if (scan == COUNT_FEW || (tag) == 1) \
+#define ADD_IF_FEW(tag)                                                     \
+	if (scan == COUNT_FEW ? (tag) <= ptrtag_tag_max(in.s) : (tag) == 1) \
 		ptrtag_tagset_add(&in.set, tag);
 
 static void measure_against_highway(struct figure *figure,

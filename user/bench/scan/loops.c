@@ -40,7 +40,7 @@ PTRTAG_BODY uint64_t sample_of_output(struct job j, size_t n)
 
 PTRTAG_BODY uint64_t count_loop(struct job j)
 {
-	const uint8_t *has = j.input->set.has;
+	const uint8_t *has = j.input->set.has_;
 	size_t found = 0;
 
 	for (size_t i = 0; i < j.n; i++) {

@@ -10,9 +10,11 @@
 /* clang-format off */
 #ifdef __cplusplus
 #define PTRTAG_API extern "C" __attribute__((visibility("default")))
+#define PTRTAG_VARIABLE_ PTRTAG_API
 #define PTRTAG_ZERO_ {}
 #else
 #define PTRTAG_API __attribute__((visibility("default")))
+#define PTRTAG_VARIABLE_ extern PTRTAG_API
 #define PTRTAG_ZERO_ { 0 }
 #endif
 /* clang-format on */

@@ -8,26 +8,48 @@
 
 #include "scan-core.h"
 
+#define PTRTAG_LOW_TAGS_ 32 /* as bits, they fit half a word */
+
 /* What it takes to find and untag pointers. A whole scheme would take too long to copy. */
 struct ptrtag_reader_ {
-	uint64_t kept, tag_mask, ptr_test, ptr_mark;
+	uint64_t type_bits, kept, ptr_mark, tag_mask;
 	uint8_t tag_shift;
 	int8_t ptr_shift;
 };
 
-PTRTAG_API size_t ptrtag_count_(const struct ptrtag_reader_ *reader,
-				const void *words, size_t size, size_t n,
-				const struct ptrtag_tagset *set);
-PTRTAG_API size_t ptrtag_filter_(const struct ptrtag_reader_ *reader,
-				 const void *words, size_t size, size_t n,
-				 const struct ptrtag_tagset *set, void *out);
+/*
+ * This CPU's scans that take a set. Programs call them directly, and the first three
+ * with all in registers: on 16 words, each further step would show. @type_bits is
+ * ptrtag_type_bits_(), and @marks is what those bits hold in a match, or for tag 0.
+ */
+struct ptrtag_set_scans_ {
+	size_t fewest_words; /* SIZE_MAX if the CPU has no vectors for them */
+	size_t (*count_one)(const ptrtag_word *words, size_t n,
+			    uint64_t type_bits, uint64_t marks);
+	size_t (*count_low)(const ptrtag_word *words, size_t n,
+			    uint64_t type_bits, uint64_t marks,
+			    uint64_t tag_shift, uint64_t low_tags);
+	size_t (*filter_one)(const ptrtag_word *words, size_t n,
+			     uint64_t type_bits, uint64_t marks, void *out,
+			     uint64_t kept, int ptr_shift);
+	size_t (*count)(const struct ptrtag_reader_ *reader, const void *words,
+			size_t size, size_t n, const struct ptrtag_tagset *set);
+	size_t (*filter)(const struct ptrtag_reader_ *reader, const void *words,
+			 size_t size, size_t n, const struct ptrtag_tagset *set,
+			 void *out);
+	uint64_t (*sum_field)(const struct ptrtag_reader_ *reader,
+			      const void *words, size_t size, size_t n,
+			      const struct ptrtag_tagset *set, uintptr_t base,
+			      unsigned int shift);
+};
+
+/* NULL until the function below has asked the CPU. */
+PTRTAG_VARIABLE_ const struct ptrtag_set_scans_ *ptrtag_set_scans_in_use_;
+PTRTAG_API const struct ptrtag_set_scans_ *ptrtag_find_set_scans_(void)
+	__attribute__((cold));
 PTRTAG_API void ptrtag_histogram_(const struct ptrtag_scheme *s,
 				  const void *words, size_t size, size_t n,
 				  size_t *counts);
-PTRTAG_API uint64_t ptrtag_sum_field_(const struct ptrtag_reader_ *reader,
-				      const void *words, size_t size, size_t n,
-				      const struct ptrtag_tagset *set,
-				      uintptr_t base, unsigned int shift);
 PTRTAG_API struct ptrtag_sum_ ptrtag_sum_ints_(const struct ptrtag_scheme *s,
 					       const void *words, size_t size,
 					       size_t n);
@@ -60,26 +82,39 @@ PTRTAG_HELPER_ bool ptrtag_accept_(bool suits)
 #define PTRTAG_HAS_VECTORS_ false
 #endif
 
-#define PTRTAG_FEWEST_FOR_SETS_ 8 /* the widest vector's words */
-
 PTRTAG_HELPER_ bool ptrtag_is_long_(size_t n)
 {
 	return PTRTAG_HAS_VECTORS_ && n >= 128;
 }
 
-/* The scans that take a set cost little to start. */
-PTRTAG_HELPER_ bool ptrtag_fills_a_vector_(size_t n)
+/* NULL if @n words are for the inline loops. */
+PTRTAG_HELPER_ const struct ptrtag_set_scans_ *ptrtag_set_scans_for_(size_t n)
 {
-	return PTRTAG_HAS_VECTORS_ && n >= PTRTAG_FEWEST_FOR_SETS_;
+	const struct ptrtag_set_scans_ *scans;
+
+	if (!PTRTAG_HAS_VECTORS_ || (__builtin_constant_p(n) && n < 8))
+		return NULL;
+	scans = __atomic_load_n(&ptrtag_set_scans_in_use_, __ATOMIC_RELAXED);
+	if (PTRTAG_RARELY_(!scans))
+		scans = ptrtag_find_set_scans_();
+	PTRTAG_ASSUME_(scans);
+	return __builtin_expect(n >= scans->fewest_words, 1) ? scans : NULL;
+}
+
+/* Whether the words are whole, and the scheme has every tag of the set. */
+PTRTAG_HELPER_ bool ptrtag_is_usual_(struct ptrtag_scheme s, size_t size,
+				     const struct ptrtag_tagset *set)
+{
+	return size == 8 && __builtin_expect(set->highest_ <= s.tag_mask, 1);
 }
 
 PTRTAG_HELPER_ const struct ptrtag_reader_ *
 ptrtag_reader_of_(struct ptrtag_reader_ *to, struct ptrtag_scheme s)
 {
+	to->type_bits = ptrtag_type_bits_(s);
 	to->kept = s.kept;
-	to->tag_mask = s.tag_mask;
-	to->ptr_test = s.ptr_test;
 	to->ptr_mark = s.ptr_mark;
+	to->tag_mask = s.tag_mask;
 	to->tag_shift = s.tag_shift;
 	to->ptr_shift = s.ptr_shift;
 	return to;
@@ -119,12 +154,24 @@ PTRTAG_HELPER_ size_t ptrtag_count_any_(struct ptrtag_scheme s,
 					size_t n,
 					const struct ptrtag_tagset *set)
 {
+	const struct ptrtag_set_scans_ *scans = ptrtag_set_scans_for_(n);
 	struct ptrtag_reader_ reader;
 
-	if (ptrtag_fills_a_vector_(n))
-		return ptrtag_count_(ptrtag_reader_of_(&reader, s), words, size,
-				     n, set);
-	return ptrtag_count_each_(s, words, size, n, set);
+	if (!scans)
+		return ptrtag_count_each_(s, words, size, n, set);
+	if (ptrtag_is_usual_(s, size, set)) {
+		if (set->count_ == 1)
+			return scans->count_one((const ptrtag_word *)words, n,
+						ptrtag_type_bits_(s),
+						ptrtag_marks_(s,
+							      set->highest_));
+		if (__builtin_expect(set->highest_ < PTRTAG_LOW_TAGS_, 1))
+			return scans->count_low((const ptrtag_word *)words, n,
+						ptrtag_type_bits_(s),
+						s.ptr_mark, s.tag_shift,
+						set->low_tags_);
+	}
+	return scans->count(ptrtag_reader_of_(&reader, s), words, size, n, set);
 }
 
 PTRTAG_HELPER_ size_t ptrtag_filter_any_(struct ptrtag_scheme s,
@@ -133,12 +180,19 @@ PTRTAG_HELPER_ size_t ptrtag_filter_any_(struct ptrtag_scheme s,
 					 const struct ptrtag_tagset *set,
 					 void *out)
 {
+	const struct ptrtag_set_scans_ *scans = ptrtag_set_scans_for_(n);
 	struct ptrtag_reader_ reader;
 
-	if (ptrtag_fills_a_vector_(n))
-		return ptrtag_filter_(ptrtag_reader_of_(&reader, s), words,
-				      size, n, set, out);
-	return ptrtag_filter_each_(s, words, size, n, set, out);
+	if (!scans)
+		return ptrtag_filter_each_(s, words, size, n, set, out);
+	if (ptrtag_is_usual_(s, size, set) &&
+	    __builtin_expect(set->count_ == 1, 1))
+		return scans->filter_one((const ptrtag_word *)words, n,
+					 ptrtag_type_bits_(s),
+					 ptrtag_marks_(s, set->highest_), out,
+					 s.kept, s.ptr_shift);
+	return scans->filter(ptrtag_reader_of_(&reader, s), words, size, n, set,
+			     out);
 }
 
 PTRTAG_HELPER_ void ptrtag_histogram_any_(struct ptrtag_scheme s,
@@ -168,12 +222,14 @@ PTRTAG_HELPER_ uint64_t ptrtag_sum_field_any_(
 	struct ptrtag_scheme s, const void *words, size_t size, size_t n,
 	const struct ptrtag_tagset *set, uintptr_t base, unsigned int shift)
 {
+	const struct ptrtag_set_scans_ *scans = ptrtag_set_scans_for_(n);
 	struct ptrtag_reader_ reader;
 
-	if (ptrtag_fills_a_vector_(n))
-		return ptrtag_sum_field_(ptrtag_reader_of_(&reader, s), words,
-					 size, n, set, base, shift);
-	return ptrtag_sum_field_each_(s, words, size, n, set, base, shift);
+	if (!scans)
+		return ptrtag_sum_field_each_(s, words, size, n, set, base,
+					      shift);
+	return scans->sum_field(ptrtag_reader_of_(&reader, s), words, size, n,
+				set, base, shift);
 }
 
 PTRTAG_HELPER_ bool ptrtag_sum_ints_any_(struct ptrtag_scheme s,

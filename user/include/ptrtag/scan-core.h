@@ -13,9 +13,15 @@
 /* A vector histogram takes each tag in turn, which pays for few tags only. */
 #define PTRTAG_VECTOR_TAGS_ 16U
 
-/* All zero is empty. */
+/*
+ * All zero is empty, and only ptrtag_tagset_add() fills it. It holds its tags in
+ * each form that a scan wants, so that a short scan has nothing to work out.
+ */
 struct ptrtag_tagset {
-	uint8_t has[PTRTAG_SET_TAGS];
+	uint64_t bits_[PTRTAG_SET_TAGS / 64];
+	uint64_t low_tags_; /* those below 64, with tag 0 in the top bit */
+	uint64_t count_, highest_;
+	uint8_t has_[PTRTAG_SET_TAGS];
 };
 
 /* An exact sum: @low + @wraps * 2^64. */
@@ -66,7 +72,7 @@ PTRTAG_HELPER_ uint8_t ptrtag_tag_byte_(struct ptrtag_scheme s, ptrtag_word w)
 PTRTAG_INLINE bool ptrtag_in_set(struct ptrtag_scheme s, ptrtag_word w,
 				 const struct ptrtag_tagset *set)
 {
-	return ptrtag_fits_set_(s, w) & set->has[ptrtag_tag_byte_(s, w)];
+	return ptrtag_fits_set_(s, w) & set->has_[ptrtag_tag_byte_(s, w)];
 }
 
 /* ptrtag_ptr() for any word; the result counts only if it is a pointer. */

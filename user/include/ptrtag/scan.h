@@ -23,9 +23,22 @@ PTRTAG_API int ptrtag_scan_force(const char *path);
 /* Returns false, and adds nothing, for a tag from 256 up. */
 PTRTAG_INLINE bool ptrtag_tagset_add(struct ptrtag_tagset *set, uintptr_t tag)
 {
-	if (tag < PTRTAG_SET_TAGS)
-		set->has[tag] = 1;
-	return tag < PTRTAG_SET_TAGS;
+	if (tag >= PTRTAG_SET_TAGS)
+		return false;
+	set->count_ += !set->has_[tag];
+	set->has_[tag] = 1;
+	set->bits_[tag / 64] |= UINT64_C(1) << tag % 64;
+	if (tag < 64)
+		set->low_tags_ |= UINT64_C(1) << (63 - tag);
+	if (tag > set->highest_)
+		set->highest_ = tag;
+	return true;
+}
+
+PTRTAG_INLINE bool ptrtag_tagset_has(const struct ptrtag_tagset *set,
+				     uintptr_t tag)
+{
+	return tag < PTRTAG_SET_TAGS && set->has_[tag];
 }
 
 /* How many counts a histogram has: one for each tag, up to 256. */

@@ -57,6 +57,12 @@ PTRTAG_HELPER_ uintptr_t ptrtag_marks_(struct ptrtag_scheme s, uintptr_t tag)
 	return tag << s.tag_shift | (uintptr_t)s.ptr_mark;
 }
 
+/* The bits that tell whether a word is a pointer, and which tag it has. */
+PTRTAG_HELPER_ uintptr_t ptrtag_type_bits_(struct ptrtag_scheme s)
+{
+	return (uintptr_t)(s.tag_mask << s.tag_shift | s.ptr_test);
+}
+
 /* The tags are 0 to this. */
 PTRTAG_INLINE uintptr_t ptrtag_tag_max(struct ptrtag_scheme s)
 {
@@ -97,10 +103,8 @@ PTRTAG_INLINE void *ptrtag_ptr(struct ptrtag_scheme s, ptrtag_word w)
 PTRTAG_INLINE bool ptrtag_has_tag(struct ptrtag_scheme s, ptrtag_word w,
 				  uintptr_t tag)
 {
-	uint64_t test = s.tag_mask << s.tag_shift | s.ptr_test;
-
 	PTRTAG_ASSERT_(!(tag >> s.tag_bits));
-	return ptrtag_matches_(w, (uintptr_t)test, ptrtag_marks_(s, tag));
+	return ptrtag_matches_(w, ptrtag_type_bits_(s), ptrtag_marks_(s, tag));
 }
 
 /*

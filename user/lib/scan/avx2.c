@@ -36,17 +36,39 @@ SIMD_INLINE bytes shuffle(bytes table, bytes indices)
 	return (bytes)_mm256_shuffle_epi8(Y(table), Y(indices));
 }
 
-SIMD_INLINE uint64_t bits_of(const uint8_t *has)
+SIMD_INLINE halves halves_of(vec a, vec b, bool high, bool in_order)
 {
-	uint32_t low = (uint32_t)_mm256_movemask_epi8(
-		_mm256_slli_epi64(_mm256_loadu_si256((const void *)has), 7));
-	uint32_t high = (uint32_t)_mm256_movemask_epi8(_mm256_slli_epi64(
-		_mm256_loadu_si256((const void *)(has + 32)), 7));
+	__m256 mixed = high ? _mm256_shuffle_ps((__m256)a, (__m256)b, 0xdd) :
+			      _mm256_shuffle_ps((__m256)a, (__m256)b, 0x88);
 
-	return (uint64_t)high << 32 | low;
+	return (halves)(in_order ? _mm256_permute4x64_epi64(Y(mixed), 0xd8) :
+				   Y(mixed));
 }
 
-SIMD_INLINE void store_first(void *p, size_t size, vec v, unsigned int n)
+SIMD_INLINE unsigned int halves_equal(halves a, halves b)
+{
+	return (unsigned int)_mm256_movemask_ps((__m256)(a == b));
+}
+
+SIMD_INLINE unsigned int halves_with_bit(halves bits, halves index)
+{
+	return (unsigned int)_mm256_movemask_ps(
+		(__m256)_mm256_sllv_epi32(Y(bits), Y(index)));
+}
+
+SIMD_INLINE unsigned int lanes_of(lane_mask mask)
+{
+	return (unsigned int)_mm256_movemask_pd((__m256d)mask);
+}
+
+SIMD_INLINE unsigned int lanes_of_pair(lane_mask first, lane_mask second,
+				       bool in_order)
+{
+	return (unsigned int)_mm256_movemask_ps(
+		(__m256)halves_of(first, second, true, in_order));
+}
+
+SIMD_INLINE void store_first(void *p, size_t size, vec v, size_t n)
 {
 	static const int32_t ramp[16] = { -1, -1, -1, -1, -1, -1, -1, -1 };
 
@@ -74,17 +96,12 @@ SIMD_INLINE bool any(vec v)
 
 SIMD_INLINE unsigned int lanes_with(vec v, unsigned int j)
 {
-	return (unsigned int)_mm256_movemask_pd((__m256d)(v << (56 - 8 * j)));
+	return lanes_of(v << (56 - 8 * j));
 }
 
-SIMD_INLINE unsigned int lanes_with_bit(vec bits, vec index)
+SIMD_INLINE lane_mask where_bit(vec bits, vec index)
 {
-	return lanes_with((vec)_mm256_srlv_epi64(Y(bits), Y(index)) << 7, 0);
-}
-
-SIMD_INLINE unsigned int lanes_equal(vec a, vec b)
-{
-	return lanes_with((vec)(a == b), 7);
+	return (vec)_mm256_sllv_epi64(Y(bits), Y(index));
 }
 
 /* The nth set bit of @lanes, as the indices of that lane's two halves. */

@@ -13,6 +13,8 @@
 
 #define Z(v) ((__m512i)(v))
 
+typedef __mmask8 lane_mask;
+
 SIMD_INLINE vec load32(const void *p)
 {
 	return (vec)_mm512_cvtepu32_epi64(_mm256_loadu_si256(p));
@@ -33,14 +35,46 @@ SIMD_INLINE bytes shuffle(bytes table, bytes indices)
 	return (bytes)_mm512_shuffle_epi8(Z(table), Z(indices));
 }
 
-SIMD_INLINE uint64_t bits_of(const uint8_t *has)
+SIMD_INLINE halves halves_of(vec a, vec b, bool high, bool in_order)
 {
-	return _mm512_cmpneq_epi8_mask(_mm512_loadu_si512(has), Z(all(0)));
+	const halves even = { 0,  2,  4,  6,  8,  10, 12, 14,
+			      16, 18, 20, 22, 24, 26, 28, 30 };
+
+	(void)in_order;
+	return (halves)_mm512_permutex2var_epi32(Z(a), Z(even + (uint32_t)high),
+						 Z(b));
 }
 
-SIMD_INLINE void store_first(void *p, size_t size, vec v, unsigned int n)
+SIMD_INLINE unsigned int halves_equal(halves a, halves b)
 {
-	__mmask8 lanes = (__mmask8)_bzhi_u32(0xff, n);
+	return _mm512_cmpeq_epi32_mask(Z(a), Z(b));
+}
+
+SIMD_INLINE unsigned int halves_with_bit(halves bits, halves index)
+{
+	return _mm512_movepi32_mask(_mm512_sllv_epi32(Z(bits), Z(index)));
+}
+
+SIMD_INLINE halves rotate_halves_right(halves v, halves by)
+{
+	return (halves)_mm512_rorv_epi32(Z(v), Z(by));
+}
+
+SIMD_INLINE unsigned int lanes_of(lane_mask mask)
+{
+	return mask;
+}
+
+SIMD_INLINE unsigned int lanes_of_pair(lane_mask first, lane_mask second,
+				       bool in_order)
+{
+	(void)in_order;
+	return _cvtmask16_u32(_mm512_kunpackb(second, first));
+}
+
+SIMD_INLINE void store_first(void *p, size_t size, vec v, size_t n)
+{
+	__mmask8 lanes = (__mmask8)_bzhi_u64(0xff, n);
 
 	if (size == 4)
 		_mm512_mask_cvtepi64_storeu_epi32(p, lanes, Z(v));
@@ -48,17 +82,9 @@ SIMD_INLINE void store_first(void *p, size_t size, vec v, unsigned int n)
 		_mm512_mask_storeu_epi64(p, lanes, Z(v));
 }
 
-SIMD_INLINE unsigned int lanes_with_bit(vec bits, vec index)
+SIMD_INLINE lane_mask where_bit(vec bits, vec index)
 {
-	return _mm512_test_epi64_mask(_mm512_srlv_epi64(Z(bits), Z(index)),
-				      Z(all(1)));
-}
-
-SIMD_INLINE vec count_equal(vec counts, vec a, vec b)
-{
-	return (vec)_mm512_mask_sub_epi64(Z(counts),
-					  _mm512_cmpeq_epi64_mask(Z(a), Z(b)),
-					  Z(counts), Z(all(UINT64_MAX)));
+	return _mm512_movepi64_mask(_mm512_sllv_epi64(Z(bits), Z(index)));
 }
 
 SIMD_INLINE vec rotate_right(vec v, vec by)
@@ -80,21 +106,20 @@ SIMD_INLINE vec with_byte(vec v, vec from, unsigned int j)
 		   from;
 }
 
-SIMD_INLINE unsigned int lanes_equal(vec a, vec b)
+SIMD_INLINE lane_mask where_equal(vec a, vec b)
 {
 	return _mm512_cmpeq_epi64_mask(Z(a), Z(b));
 }
 
 SIMD_INLINE vec choose_equal(vec a, vec b, vec yes, vec no)
 {
-	return (vec)_mm512_mask_blend_epi64((__mmask8)lanes_equal(a, b), Z(no),
-					    Z(yes));
+	return (vec)_mm512_mask_blend_epi64(where_equal(a, b), Z(no), Z(yes));
 }
 
 SIMD_INLINE vec set_where_equal(vec v, uint64_t bits, vec a, vec b)
 {
-	return (vec)_mm512_mask_or_epi64(Z(v), (__mmask8)lanes_equal(a, b),
-					 Z(v), Z(all(bits)));
+	return (vec)_mm512_mask_or_epi64(Z(v), where_equal(a, b), Z(v),
+					 Z(all(bits)));
 }
 
 SIMD_INLINE size_t sum_bytes(bytes b)

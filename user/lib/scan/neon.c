@@ -28,24 +28,40 @@ SIMD_INLINE bytes shuffle(bytes table, bytes indices)
 	return (bytes)vqtbl1q_u8((uint8x16_t)table, (uint8x16_t)indices);
 }
 
-/* The multiplication moves bit 0 of each byte into the top byte. */
-SIMD_INLINE uint64_t bits_of(const uint8_t *has)
+SIMD_INLINE halves halves_of(vec a, vec b, bool high, bool in_order)
 {
-	uint64_t bits = 0;
-
-	for (size_t i = 0; i < 64; i += 8) {
-		uint64_t eight;
-
-		__builtin_memcpy(&eight, has + i, sizeof(eight));
-		bits |= ((eight & 0x0101010101010101) * 0x0102040810204080 >> 56)
-			<< i;
-	}
-	return bits;
+	(void)in_order;
+	return (halves)(high ? vuzp2q_u32((uint32x4_t)a, (uint32x4_t)b) :
+			       vuzp1q_u32((uint32x4_t)a, (uint32x4_t)b));
 }
 
-SIMD_INLINE void store_first(void *p, size_t size, vec v, unsigned int n)
+SIMD_INLINE unsigned int halves_equal(halves a, halves b)
 {
-	for (unsigned int i = 0; i < n; i++)
+	return vaddvq_u32(
+		(uint32x4_t)((halves)(a == b) & (halves){ 1, 2, 4, 8 }));
+}
+
+SIMD_INLINE unsigned int halves_with_bit(halves bits, halves index)
+{
+	return halves_equal((bits << (index & 31) & (halves)(index < 32)) >> 31,
+			    (halves){ 1, 1, 1, 1 });
+}
+
+SIMD_INLINE unsigned int lanes_of(lane_mask mask)
+{
+	return (unsigned int)(mask[0] >> 63 | mask[1] >> 63 << 1);
+}
+
+SIMD_INLINE unsigned int lanes_of_pair(lane_mask first, lane_mask second,
+				       bool in_order)
+{
+	return halves_equal(halves_of(first, second, true, in_order) >> 31,
+			    (halves){ 1, 1, 1, 1 });
+}
+
+SIMD_INLINE void store_first(void *p, size_t size, vec v, size_t n)
+{
+	for (size_t i = 0; i < n; i++)
 		ptrtag_put_(p, size, i, i ? v[1] : v[0]);
 }
 
@@ -64,15 +80,9 @@ SIMD_INLINE unsigned int lanes_with(vec v, unsigned int j)
 	return (v[0] >> 8 * j & 1) | (v[1] >> 8 * j & 2);
 }
 
-SIMD_INLINE unsigned int lanes_with_bit(vec bits, vec index)
+SIMD_INLINE lane_mask where_bit(vec bits, vec index)
 {
-	return lanes_with(0 - (bits >> (index & 63) & (vec)(index < 64) & 1),
-			  0);
-}
-
-SIMD_INLINE unsigned int lanes_equal(vec a, vec b)
-{
-	return lanes_with((vec)(a == b), 0);
+	return bits << (index & 63) & (vec)(index < 64);
 }
 
 SIMD_INLINE vec pack_lanes(vec v, unsigned int lanes)

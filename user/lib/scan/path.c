@@ -5,6 +5,9 @@
 
 #include "path.h"
 
+static const struct scan_path portable_path = { .sets.fewest_words = SIZE_MAX,
+						.name = "portable" };
+
 static const struct scan_path *const best_first[] = {
 #if defined(HAVE_X86_PATHS)
 	&ptrtag_avx512_path,
@@ -12,7 +15,7 @@ static const struct scan_path *const best_first[] = {
 #elif defined(HAVE_NEON_PATH)
 	&ptrtag_neon_path,
 #endif
-	&ptrtag_portable_path,
+	&portable_path,
 };
 
 #ifdef HAVE_X86_PATHS
@@ -59,50 +62,32 @@ static size_t best_index(void)
 	return plus_one - 1;
 }
 
-static const struct scan_path undecided;
-const struct scan_path *_Atomic ptrtag_chosen_path = &undecided;
+const struct ptrtag_set_scans_ *ptrtag_set_scans_in_use_;
+
+const struct ptrtag_set_scans_ *ptrtag_find_set_scans_(void)
+{
+	const struct ptrtag_set_scans_ *best = &best_first[best_index()]->sets,
+				       *forced = NULL;
+
+	return __atomic_compare_exchange_n(&ptrtag_set_scans_in_use_, &forced,
+					   best, false, __ATOMIC_RELAXED,
+					   __ATOMIC_RELAXED) ?
+		       best :
+		       forced;
+}
 
 static const struct scan_path *current(void)
 {
-	const struct scan_path *path = &undecided;
-
-	if (ptrtag_chosen_path == path)
-		atomic_compare_exchange_strong(&ptrtag_chosen_path, &path,
-					       best_first[best_index()]);
-	return ptrtag_chosen_path;
+	return (const struct scan_path
+			*)(__atomic_load_n(&ptrtag_set_scans_in_use_, __ATOMIC_RELAXED) ?:
+				   ptrtag_find_set_scans_());
 }
-
-static size_t first_count(const struct ptrtag_reader_ *reader,
-			  const void *words, size_t size, size_t n,
-			  const struct ptrtag_tagset *set)
-{
-	return current()->count(reader, words, size, n, set);
-}
-
-static size_t first_filter(const struct ptrtag_reader_ *reader,
-			   const void *words, size_t size, size_t n,
-			   const struct ptrtag_tagset *set, void *out)
-{
-	return current()->filter(reader, words, size, n, set, out);
-}
-
-static uint64_t first_sum_field(const struct ptrtag_reader_ *reader,
-				const void *words, size_t size, size_t n,
-				const struct ptrtag_tagset *set, uintptr_t base,
-				unsigned int shift)
-{
-	return current()->sum_field(reader, words, size, n, set, base, shift);
-}
-
-static const struct scan_path undecided = { .count = first_count,
-					    .filter = first_filter,
-					    .sum_field = first_sum_field };
 
 const struct scan_path *ptrtag_vector_path(void)
 {
 	const struct scan_path *path = current();
 
-	return path == &ptrtag_portable_path ? NULL : path;
+	return path == &portable_path ? NULL : path;
 }
 
 const char *ptrtag_scan_path(void)
@@ -114,7 +99,9 @@ int ptrtag_scan_force(const char *path)
 {
 	for (size_t i = best_index(); i < ARRAY_SIZE(best_first); i++) {
 		if (!path || !strcmp(path, best_first[i]->name)) {
-			ptrtag_chosen_path = best_first[i];
+			__atomic_store_n(&ptrtag_set_scans_in_use_,
+					 &best_first[i]->sets,
+					 __ATOMIC_RELAXED);
 			return 0;
 		}
 	}

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A path. Its functions work as the loops of scan-core.h. The first three take any
- * length from PTRTAG_FEWEST_FOR_SETS_ up. The rest take a whole number of blocks,
- * and the portable path has none of them.
+ * A path. Its functions work as the loops of scan-core.h, and most take a whole number
+ * of blocks. The portable path has none: it leaves the work to those loops.
  */
 #ifndef PTRTAG_LIB_SCAN_PATH_H
 #define PTRTAG_LIB_SCAN_PATH_H
@@ -12,30 +11,11 @@
 /* Every path keeps so many partial sums, so that all round alike. */
 #define DOUBLE_SUMS 32
 
-/* As much of a scheme as @reader has. */
-static inline __attribute__((always_inline)) struct ptrtag_scheme
-scheme_of(const struct ptrtag_reader_ *reader)
-{
-	return (struct ptrtag_scheme){ .kept = reader->kept,
-				       .tag_mask = reader->tag_mask,
-				       .ptr_test = reader->ptr_test,
-				       .ptr_mark = reader->ptr_mark,
-				       .tag_shift = reader->tag_shift,
-				       .ptr_shift = reader->ptr_shift };
-}
-
 struct scan_path {
+	struct ptrtag_set_scans_
+		sets; /* first, so that its address is the path's */
 	const char *name;
 	size_t block; /* elements; a power of two */
-	size_t (*count)(const struct ptrtag_reader_ *reader, const void *words,
-			size_t size, size_t n, const struct ptrtag_tagset *set);
-	size_t (*filter)(const struct ptrtag_reader_ *reader, const void *words,
-			 size_t size, size_t n, const struct ptrtag_tagset *set,
-			 void *out);
-	uint64_t (*sum_field)(const struct ptrtag_reader_ *reader,
-			      const void *words, size_t size, size_t n,
-			      const struct ptrtag_tagset *set, uintptr_t base,
-			      unsigned int shift);
 	void (*histogram)(const struct ptrtag_scheme *s, const void *words,
 			  size_t size, size_t n, size_t *counts);
 	void (*sum_ints)(const struct ptrtag_scheme *s, const void *words,
@@ -64,11 +44,7 @@ struct scan_path {
 #endif
 
 extern const struct scan_path ptrtag_avx512_path, ptrtag_avx2_path,
-	ptrtag_neon_path, ptrtag_portable_path;
-
-/* Until the first scan, it is a path whose functions find the right one. */
-extern const struct scan_path *_Atomic ptrtag_chosen_path
-	__attribute__((visibility("hidden")));
+	ptrtag_neon_path;
 
 /* NULL for the portable loops. */
 const struct scan_path *ptrtag_vector_path(void);

@@ -40,19 +40,6 @@ void ptrtag_wrong_scheme_(void)
 	errno = EINVAL;
 }
 
-size_t ptrtag_count_(const struct ptrtag_reader_ *reader, const void *words,
-		     size_t size, size_t n, const struct ptrtag_tagset *set)
-{
-	return ptrtag_chosen_path->count(reader, words, size, n, set);
-}
-
-size_t ptrtag_filter_(const struct ptrtag_reader_ *reader, const void *words,
-		      size_t size, size_t n, const struct ptrtag_tagset *set,
-		      void *out)
-{
-	return ptrtag_chosen_path->filter(reader, words, size, n, set, out);
-}
-
 void ptrtag_histogram_(const struct ptrtag_scheme *s, const void *words,
 		       size_t size, size_t n, size_t *counts)
 {
@@ -67,15 +54,6 @@ void ptrtag_histogram_(const struct ptrtag_scheme *s, const void *words,
 		split.path->histogram(s, FROM(words, split.head), size,
 				      split.body, counts);
 	EACH(ptrtag_histogram_each_, words, done, n - done, counts);
-}
-
-uint64_t ptrtag_sum_field_(const struct ptrtag_reader_ *reader,
-			   const void *words, size_t size, size_t n,
-			   const struct ptrtag_tagset *set, uintptr_t base,
-			   unsigned int shift)
-{
-	return ptrtag_chosen_path->sum_field(reader, words, size, n, set, base,
-					     shift);
 }
 
 double ptrtag_sum_doubles_(const struct ptrtag_scheme *s,

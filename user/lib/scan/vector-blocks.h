@@ -15,6 +15,11 @@
 #define EACH_VECTOR(j) \
 	_Pragma("GCC unroll 8") for (unsigned int j = 0; j < 8; j++)
 
+/* Compiles the function for each element size. */
+#define BY_SIZE(function, s, array, ...)                  \
+	(size == 4 ? function(s, array, 4, __VA_ARGS__) : \
+		     function(s, array, 8, __VA_ARGS__))
+
 SIMD_INLINE vec load(const void *array, size_t size, size_t i)
 {
 	vec v;
@@ -125,12 +130,7 @@ struct tables {
 
 SIMD_INLINE struct tables tables_of(const struct ptrtag_tagset *set)
 {
-	const vec bitmap[2] = {
-		(vec){ bits_of(set->has), bits_of(set->has + 64) },
-		(vec){ bits_of(set->has + 128), bits_of(set->has + 192) }
-	};
-
-	return (struct tables){ repeat16(&bitmap[0]), repeat16(&bitmap[1]),
+	return (struct tables){ repeat16(set->bits_), repeat16(set->bits_ + 2),
 				(bytes)all(0x8040201008040201) };
 }
 

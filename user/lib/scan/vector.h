@@ -6,14 +6,15 @@
  *	load32(p), store32(p, v)	32-bit elements, in 64-bit lanes
  *	repeat16(p), shuffle(table, i)	a table of 16 bytes; the index 0xff gives 0
  *	store_first(p, size, v, n)	the first @n lanes, and nothing more
- *	bits_of(has)			64 bytes of 0 or 1, as bits
- *	lanes_with_bit(bits, index)	those that have that bit; none from 64 up
- *	count_equal(counts, a, b)	adds 1 in each such lane
+ *	where_equal(a, b), where_bit(bits, index)	a lane_mask; bit 0 is the top one
+ *	lanes_of(mask), lanes_of_pair(first, second, in_order)	a bit for each lane
+ *	halves_of(a, b, high, in_order)	one half of each word of two vectors
+ *	halves_equal(a, b), halves_with_bit(bits, index), rotate_halves_right(v, by)
  *	byte_to(v, bit, j)		the 8 bits from @bit, moved to byte @j
  *	with_byte(v, from, j)		adds byte @j of each lane; j = 0 starts anew
  *	choose_equal(a, b, yes, no), set_where_equal(v, bits, a, b)
  *	rotate_right(v, by), sum_bytes(b), any(v)
- *	lanes_with(v, j), lanes_equal(a, b)	a bit for each such lane
+ *	lanes_with(v, j)		a bit for each lane whose byte @j is 0xff
  *	pack_lanes(v, lanes)		those lanes, moved to the front
  *	stream(p, v), end_stream()	stores that bypass the cache
  */
@@ -21,14 +22,11 @@
 #include <sys/param.h>
 
 #include "vector-blocks.h"
-#include "vector-sets.h"
+#include "vector-match.h"
+#include "vector-count.h"
+#include "vector-select.h"
 
 #define SUM_RUN ((size_t)1 << 31)
-
-/* Compiles the function for each element size. */
-#define BY_SIZE(function, s, array, ...)                  \
-	(size == 4 ? function(s, array, 4, __VA_ARGS__) : \
-		     function(s, array, 8, __VA_ARGS__))
 
 SIMD_INLINE void histogram_sized(struct ptrtag_scheme s, const void *words,
 				 size_t size, size_t n, size_t *counts,
@@ -242,9 +240,8 @@ static TARGET size_t partition(const struct ptrtag_scheme *scheme,
 
 	for (i = 0; i + LANES <= n; i += LANES) {
 		vec w = load(words, 8, i);
-		unsigned int lanes = lanes_equal(
-			w & (s.tag_mask << s.tag_shift | s.ptr_test),
-			all(ptrtag_marks_(s, tag)));
+		unsigned int lanes = lanes_of(where_equal(
+			w & ptrtag_type_bits_(s), all(ptrtag_marks_(s, tag))));
 
 		prefetch(words, 8, i);
 		append(rest + (i - found), w, lanes ^ ((1U << LANES) - 1));
@@ -259,8 +256,10 @@ static TARGET size_t partition(const struct ptrtag_scheme *scheme,
 	return found;
 }
 
-#define VECTOR_PATH(name)                                                   \
-	{                                                                   \
-		name, BLOCK, count, filter, sum_field, histogram, sum_ints, \
-			sum_doubles, pack, compress, decompress, partition  \
+#define VECTOR_PATH(name)                                                    \
+	{                                                                    \
+		{ LANES, count_one, count_low, filter_one,                   \
+		  count, filter,    sum_field },                             \
+			name, BLOCK, histogram, sum_ints, sum_doubles, pack, \
+			compress, decompress, partition                      \
 	}
