@@ -34,6 +34,24 @@ TEST(a_pool_with_room_to_spare_does_not_spread)
 	EXPECT_LT(resident_bytes(), 2 * LIVE);
 }
 
+TEST(a_hole_serves_a_slightly_larger_object_in_a_default_pool)
+{
+	ASSERT_EQ(0, ptrtag_pool_init(&main_heap,
+				      OPTIONS(.pages = PTRTAG_PAGES_SMALL)));
+	creeping_sizes(LIVE);
+	EXPECT_LT(resident_bytes(), LIVE + LIVE / 4);
+}
+
+TEST(a_pool_with_a_size_holds_objects_at_their_exact_size)
+{
+	size_t n = 0;
+
+	ASSERT_EQ(0, ptrtag_pool_init(&main_heap, OPTIONS(.size = LIVE)));
+	while (ptrtag_pool_alloc(&main_heap, 520))
+		n++;
+	EXPECT_GE(n, (LIVE - (size_t)getpagesize()) / 520);
+}
+
 TEST(memory_goes_back_unasked_in_whatever_order_it_is_freed)
 {
 	const size_t sizes[] = { 256, 3000 }, bytes = 48 * MIB;

@@ -92,12 +92,12 @@ static void make_sample(struct sample *t, unsigned int try, bool real)
 					       t->s.int_bits;
 	for (size_t i = 0; i < t->n; i++)
 		ptrtag_put_(t->words, t->size, i, some_word(t, real, int_bits));
-	/* One tag, tags below 64, and any tags each have their own code. */
-	for (size_t tag = 0, one_in = 1 + BELOW(4);
-	     tag < (try % 2 ? 64 : PTRTAG_SET_TAGS); tag++)
+	/* One tag, tags below 32 or 64, and tags that the scheme lacks each have their own code. */
+	for (size_t tag = 0, one_in = 1 + BELOW(4), end = 2U << BELOW(8);
+	     tag < end; tag++)
 		if (!BELOW(one_in) && try % 5)
 			ptrtag_tagset_add(&t->set, tag);
-	ptrtag_tagset_add(&t->set, BELOW(BELOW(2) ? 4 : 256));
+	ptrtag_tagset_add(&t->set, BELOW(BELOW(4) ? 4 : 256));
 }
 
 #define for_each_sample(t, real)   \
@@ -177,9 +177,12 @@ TEST_F(path, one_tag_throughout)
 	static ptrtag_word words[LONGEST];
 	struct ptrtag_scheme s = ptrtag_layout(
 		PTRTAG_LOW_BITS, &(struct ptrtag_needs){ .tag_bits = 3 });
-	struct ptrtag_tagset set = { { 1 } };
+	struct ptrtag_tagset set = { 0 };
 	size_t counts[8];
 
+	EXPECT_EQ(0, ptrtag_count(s, words, LONGEST, &set));
+	ptrtag_tagset_add(&set, 0);
+	ptrtag_tagset_add(&set, 0);
 	EXPECT_EQ(LONGEST, ptrtag_count(s, words, LONGEST, &set));
 	ptrtag_histogram(s, words, LONGEST, counts);
 	EXPECT_EQ(LONGEST, counts[0]);

@@ -5,7 +5,12 @@
 
 #define N 1000
 
-static const struct ptrtag_tagset tag_0 = { { 1 } };
+static struct ptrtag_tagset tag_0;
+
+static __attribute__((constructor)) void fill_tag_0(void)
+{
+	ptrtag_tagset_add(&tag_0, 0);
+}
 
 TEST(a_32_bit_word_takes_only_its_own_schemes)
 {

@@ -135,6 +135,21 @@ static inline void growing_buffers(size_t live)
 	grow_together(live, 4000, 200000);
 }
 
+/* Every other object gives way to one that is a little larger, and again among those. */
+static inline void creeping_sizes(size_t live)
+{
+	const size_t n = live / 1000;
+	void **slots = new_slots(n);
+
+	for (size_t size = 904, step = 1; step <= 16; size += 24, step *= 2) {
+		for (size_t i = 0; i < n; i += step)
+			drop(&main_heap, slots[i]);
+		for (size_t i = 0; i < n; i += step)
+			slots[i] = make(&main_heap, size);
+	}
+	drop_all(slots, n);
+}
+
 /* Replaces objects at random. The mean size drifts from @least to @most. */
 static inline void churn(size_t live, size_t least, size_t most)
 {

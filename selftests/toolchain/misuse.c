@@ -2,6 +2,7 @@
 /* misuse WHAT: one mistake with a pool's object, or "none", for a checker to find. */
 #include <ptrtag.h>
 #include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
 /* No mistake: a batch needs no initialising. */
@@ -17,16 +18,19 @@ static int use_a_fresh_batch(void)
 
 int main(int argc, char **argv)
 {
-	const struct ptrtag_pool_options options = { .size = 1 << 24,
-						     .granularity = 4 };
+	struct ptrtag_pool_options options = { .size = 1 << 24,
+					       .granularity = 4,
+					       .wide = 1 };
 	const char *what = argc > 1 ? argv[1] : "";
 	static struct ptrtag_pool pool;
 	volatile char *p;
 
 	if (!strcmp(what, "fresh-batch"))
 		return use_a_fresh_batch();
+	if (!strcmp(what, "one-tebibyte"))
+		options.size = UINT64_C(1) << 40;
 	if (ptrtag_pool_init(&pool, &options))
-		return 2;
+		return fputs(pool.error, stderr), 2;
 	p = ptrtag_pool_alloc(&pool, 12);
 	p[!strcmp(what, "overflow") ? 12 : 11] = 1;
 	ptrtag_pool_free(&pool, (void *)p,

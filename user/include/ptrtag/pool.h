@@ -69,7 +69,7 @@ struct ptrtag_pool {
 	void *large[PTRTAG_LARGE_LISTS_];
 	size_t in_large_lists, growth; /* in bytes */
 	unsigned int nr_lists_in_use;
-	bool saw_draining, large_lists_overflowed;
+	bool shares_strides, saw_draining, large_lists_overflowed;
 };
 
 PTRTAG_API int ptrtag_pool_init_(struct ptrtag_pool *pool,

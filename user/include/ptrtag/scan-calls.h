@@ -87,12 +87,14 @@ PTRTAG_HELPER_ bool ptrtag_is_long_(size_t n)
 	return PTRTAG_HAS_VECTORS_ && n >= 128;
 }
 
-/* NULL if @n words are for the inline loops. */
-PTRTAG_HELPER_ const struct ptrtag_set_scans_ *ptrtag_set_scans_for_(size_t n)
+/* NULL for the inline loops, which take few words, and a set that has no summary. */
+PTRTAG_HELPER_ const struct ptrtag_set_scans_ *
+ptrtag_set_scans_for_(size_t n, const struct ptrtag_tagset *set)
 {
 	const struct ptrtag_set_scans_ *scans;
 
-	if (!PTRTAG_HAS_VECTORS_ || (__builtin_constant_p(n) && n < 8))
+	if (!PTRTAG_HAS_VECTORS_ || (__builtin_constant_p(n) && n < 8) ||
+	    PTRTAG_RARELY_(!set->count_))
 		return NULL;
 	scans = __atomic_load_n(&ptrtag_set_scans_in_use_, __ATOMIC_RELAXED);
 	if (PTRTAG_RARELY_(!scans))
@@ -154,17 +156,17 @@ PTRTAG_HELPER_ size_t ptrtag_count_any_(struct ptrtag_scheme s,
 					size_t n,
 					const struct ptrtag_tagset *set)
 {
-	const struct ptrtag_set_scans_ *scans = ptrtag_set_scans_for_(n);
+	const struct ptrtag_set_scans_ *scans = ptrtag_set_scans_for_(n, set);
 	struct ptrtag_reader_ reader;
 
 	if (!scans)
 		return ptrtag_count_each_(s, words, size, n, set);
 	if (ptrtag_is_usual_(s, size, set)) {
 		if (set->count_ == 1)
-			return scans->count_one((const ptrtag_word *)words, n,
-						ptrtag_type_bits_(s),
-						ptrtag_marks_(s,
-							      set->highest_));
+			return scans->count_one(
+				(const ptrtag_word *)words, n,
+				ptrtag_type_bits_(s),
+				ptrtag_marks_(s, (uintptr_t)set->highest_));
 		if (__builtin_expect(set->highest_ < PTRTAG_LOW_TAGS_, 1))
 			return scans->count_low((const ptrtag_word *)words, n,
 						ptrtag_type_bits_(s),
@@ -180,17 +182,17 @@ PTRTAG_HELPER_ size_t ptrtag_filter_any_(struct ptrtag_scheme s,
 					 const struct ptrtag_tagset *set,
 					 void *out)
 {
-	const struct ptrtag_set_scans_ *scans = ptrtag_set_scans_for_(n);
+	const struct ptrtag_set_scans_ *scans = ptrtag_set_scans_for_(n, set);
 	struct ptrtag_reader_ reader;
 
 	if (!scans)
 		return ptrtag_filter_each_(s, words, size, n, set, out);
 	if (ptrtag_is_usual_(s, size, set) &&
 	    __builtin_expect(set->count_ == 1, 1))
-		return scans->filter_one((const ptrtag_word *)words, n,
-					 ptrtag_type_bits_(s),
-					 ptrtag_marks_(s, set->highest_), out,
-					 s.kept, s.ptr_shift);
+		return scans->filter_one(
+			(const ptrtag_word *)words, n, ptrtag_type_bits_(s),
+			ptrtag_marks_(s, (uintptr_t)set->highest_), out, s.kept,
+			s.ptr_shift);
 	return scans->filter(ptrtag_reader_of_(&reader, s), words, size, n, set,
 			     out);
 }
@@ -222,7 +224,7 @@ PTRTAG_HELPER_ uint64_t ptrtag_sum_field_any_(
 	struct ptrtag_scheme s, const void *words, size_t size, size_t n,
 	const struct ptrtag_tagset *set, uintptr_t base, unsigned int shift)
 {
-	const struct ptrtag_set_scans_ *scans = ptrtag_set_scans_for_(n);
+	const struct ptrtag_set_scans_ *scans = ptrtag_set_scans_for_(n, set);
 	struct ptrtag_reader_ reader;
 
 	if (!scans)

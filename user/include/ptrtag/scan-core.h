@@ -14,14 +14,14 @@
 #define PTRTAG_VECTOR_TAGS_ 16U
 
 /*
- * All zero is empty, and only ptrtag_tagset_add() fills it. It holds its tags in
- * each form that a scan wants, so that a short scan has nothing to work out.
+ * All zero is empty. ptrtag_tagset_add() keeps a summary beside the tags, so that a
+ * short scan has nothing to work out.
  */
 struct ptrtag_tagset {
-	uint64_t bits_[PTRTAG_SET_TAGS / 64];
-	uint64_t low_tags_; /* those below 64, with tag 0 in the top bit */
-	uint64_t count_, highest_;
 	uint8_t has_[PTRTAG_SET_TAGS];
+	uint64_t count_, highest_;
+	uint64_t low_tags_; /* those below 64, with tag 0 in the top bit */
+	uint64_t bits_[PTRTAG_SET_TAGS / 64];
 };
 
 /* An exact sum: @low + @wraps * 2^64. */

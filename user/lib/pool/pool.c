@@ -55,6 +55,7 @@ static int join(struct ptrtag_pool *pool, struct ptrtag_range_ *range)
 	pool->range = range;
 	pool->space = range->space;
 	pool->granule_mask = BIT(range->space.shift) - 1;
+	pool->shares_strides = range->has_default_size;
 
 	ptrtag_range_lock(range);
 	pool->sibling = range->pools;
@@ -72,7 +73,7 @@ int ptrtag_pool_init_(struct ptrtag_pool *pool,
 {
 	struct ptrtag_pool_options options = { 0 };
 	struct ptrtag_range_ *range;
-	bool may_shrink;
+	bool has_default_size;
 	int err;
 
 	memset(pool, 0, sizeof(*pool));
@@ -81,7 +82,7 @@ int ptrtag_pool_init_(struct ptrtag_pool *pool,
 		return ptrtag_pool_refuse(
 			pool->error, E2BIG,
 			"an option is set that this library is too old to know");
-	may_shrink = !options.size;
+	has_default_size = !options.size;
 	err = settle_options(&options, pool->error);
 	if (err)
 		return err;
@@ -90,7 +91,8 @@ int ptrtag_pool_init_(struct ptrtag_pool *pool,
 	if (!range)
 		return ptrtag_pool_refuse(pool->error, ENOMEM, "out of memory");
 	range->debug = debug || options.debug || ptrtag_under_memory_checker();
-	err = ptrtag_range_open(range, &options, may_shrink, pool->error);
+	range->has_default_size = has_default_size;
+	err = ptrtag_range_open(range, &options, pool->error);
 	if (!err) {
 		err = join(pool, range);
 		if (err)

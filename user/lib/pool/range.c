@@ -230,8 +230,7 @@ static void unmap(struct ptrtag_range_ *range)
 }
 
 int ptrtag_range_open(struct ptrtag_range_ *range,
-		      const struct ptrtag_pool_options *options,
-		      bool may_shrink, char *error)
+		      const struct ptrtag_pool_options *options, char *error)
 {
 	uint64_t size;
 	int err;
@@ -250,8 +249,8 @@ int ptrtag_range_open(struct ptrtag_range_ *range,
 	if (options->pages == PTRTAG_PAGES_HUGETLB)
 		err = reserve_hugetlb(range, size, error);
 	else
-		err = (may_shrink ? reserve_what_fits : reserve)(range, size,
-								 error);
+		err = (range->has_default_size ? reserve_what_fits :
+						 reserve)(range, size, error);
 	if (err)
 		return err;
 	if (range->resident)

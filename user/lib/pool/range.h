@@ -15,6 +15,7 @@ struct ptrtag_range_ {
 	enum ptrtag_pages pages;
 	bool resident; /* all committed for good */
 	bool debug;
+	bool has_default_size; /* which gives way to one that the host has room for */
 	size_t page, huge_page;
 	size_t first; /* the offset of the first object, after the guard */
 	struct ptrtag_range_ *next, **link; /* among the process's ranges */
@@ -27,13 +28,9 @@ struct ptrtag_range_ {
 	struct depot depot;
 };
 
-/*
- * @options are valid, and have their size and granularity filled in. With
- * @may_shrink, a size that the host has no room for gives way to one that it has.
- */
+/* @options are valid, and have their size and granularity filled in. */
 int ptrtag_range_open(struct ptrtag_range_ *range,
-		      const struct ptrtag_pool_options *options,
-		      bool may_shrink, char *error);
+		      const struct ptrtag_pool_options *options, char *error);
 void ptrtag_range_close(struct ptrtag_range_ *range);
 
 /* The rest of these need the lock. This makes the first @needed bytes usable. */

@@ -7,6 +7,8 @@
 
 #define FIRST_LIST 2
 #define LOG2_SMALL 10
+#define LARGEST_NODE 48
+#define LARGEST_SHARED_STRIDE (128U << 10)
 #define LARGEST_OBJECT (PTRTAG_WORD_BITS == 64 ? BIT(48) : BIT(31))
 
 static inline size_t list_for(size_t size)
@@ -30,10 +32,19 @@ static inline size_t bytes_in(size_t list)
 	       << (step / 8 + LOG2_SMALL - 3) % PTRTAG_WORD_BITS;
 }
 
-/* What an object of @list takes in a pool. */
+/*
+ * What an object of @list takes in a pool. Objects never move, so with exact sizes a hole
+ * between live ones is lost to an object that is a little larger. A pool with no size to
+ * fit into has four strides to a doubling instead, except for nodes and for whole pages.
+ */
 static inline size_t stride_of(const struct ptrtag_pool *pool, size_t list)
 {
-	return (bytes_in(list) + pool->granule_mask) & ~pool->granule_mask;
+	size_t bytes = bytes_in(list), mask = pool->granule_mask;
+
+	if (pool->shares_strides && bytes > LARGEST_NODE &&
+	    bytes <= LARGEST_SHARED_STRIDE)
+		mask |= 15 | (BIT(ptrtag_width_(bytes - 1) - 3) - 1);
+	return (bytes + mask) & ~mask;
 }
 
 static inline void *next_free(const void *p)

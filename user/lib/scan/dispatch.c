@@ -4,6 +4,8 @@
  * it is full. A tag that dominates would make each drop wait for the one
  * before, so a vector pass takes such tags out first.
  */
+#include <endian.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include "../valgrind.h"
@@ -13,11 +15,11 @@
 #define DROP_RUN 512
 /* A place is a bucket's number, with the slot in the top bits, where it wraps. */
 #define ONE_SLOT (UINT32_MAX / PTRTAG_BUCKET_WORDS_ + 1)
-#define SAMPLE 32
+#define SAMPLE 64
 #define HOT_IN_SAMPLE (SAMPLE * 3 / 8)
-#define LEAST_TO_PARTITION 256
-#define FEWEST_TO_SORT 4
-#define MOST_TO_SORT 1024
+#define CANDIDATES 3
+#define FEWEST_TO_GROUP 4
+#define MOST_OF_FEW 1024
 /* Unlike anything that an uninitialised batch is likely to hold. */
 #define IN_USE ((uintptr_t)UINT64_C(0x9e3779b97f4a7c15))
 
@@ -97,16 +99,45 @@ PTRTAG_HELPER_ void drop_each(struct dispatcher *d, const ptrtag_word *words,
 	}
 }
 
-/* The tag of over a third of the first words, or FALLBACK. */
-static size_t hot_tag(const struct dispatcher *d, const ptrtag_word *words)
+/* The word's tag if that has a handler, and otherwise FALLBACK. */
+PTRTAG_HELPER_ size_t handled_as(const struct ptrtag_scheme *s, ptrtag_word w,
+				 const struct ptrtag_handlers *handlers)
 {
-	uint8_t seen[PTRTAG_SET_TAGS + 1] = { 0 };
+	uintptr_t tag = ptrtag_case(*s, w);
 
-	for (size_t i = 0; i < SAMPLE; i++) {
-		size_t bucket = bucket_for(d, d->s, words[i], false);
+	return tag < MIN(handlers->nr_tags, PTRTAG_SET_TAGS) &&
+			       handlers->by_tag[tag] ?
+		       tag :
+		       FALLBACK;
+}
 
-		if (++seen[bucket] == HOT_IN_SAMPLE)
-			return bucket;
+/*
+ * If one of the first words has a tag that dominates, this moves all with that tag to
+ * batch->hot, and returns it. Otherwise it returns FALLBACK.
+ */
+static size_t take_hot_tag(const struct ptrtag_scheme *s,
+			   const ptrtag_word **words, size_t *n,
+			   const struct ptrtag_handlers *handlers,
+			   struct ptrtag_batch *batch, size_t *found)
+{
+	const struct scan_path *path = ptrtag_vector_path();
+
+	/* If the last one turned out to be rare, the sample misleads. */
+	if (!path || *n < SAMPLE || *found < *n / 8)
+		return FALLBACK;
+	for (size_t i = 0; i < CANDIDATES; i++) {
+		size_t tag = handled_as(s, (*words)[i], handlers);
+
+		if (tag == FALLBACK ||
+		    path->sets.count_one(*words, SAMPLE, ptrtag_type_bits_(*s),
+					 ptrtag_marks_(*s, tag)) <
+			    HOT_IN_SAMPLE)
+			continue;
+		*found = path->partition(s, *words, *n, tag, batch->hot,
+					 batch->rest);
+		*words = batch->rest;
+		*n -= *found;
+		return tag;
 	}
 	return FALLBACK;
 }
@@ -114,25 +145,12 @@ static size_t hot_tag(const struct dispatcher *d, const ptrtag_word *words)
 static void dispatch_chunk(struct dispatcher *d, const ptrtag_word *words,
 			   size_t n)
 {
-	const struct scan_path *path = ptrtag_vector_path();
-	struct ptrtag_batch *batch = d->batch;
-	size_t tag;
+	size_t tag, found = n;
 
-	while (path && n >= LEAST_TO_PARTITION &&
-	       (tag = hot_tag(d, words)) != FALLBACK) {
-		size_t found = path->partition(&d->s, words, n, tag, batch->hot,
-					       batch->rest);
-
+	while ((tag = take_hot_tag(&d->s, &words, &n, d->handlers, d->batch,
+				   &found)) != FALLBACK) {
 		empty_bucket(d, tag); /* earlier words go first */
-		run(d, tag, batch->hot, found);
-		words = batch->rest;
-		n -= found;
-		/*
-		 * The sampled tag turned out to be rare, so stop looking for
-		 * hot ones.
-		 */
-		if (found * 8 < n)
-			break;
+		run(d, tag, d->batch->hot, found);
 	}
 
 	if (ptrtag_set_test_(d->s))
@@ -170,18 +188,6 @@ dispatch_in_batches(const struct ptrtag_scheme *s, const ptrtag_word *words,
 	empty_bucket(&d, FALLBACK);
 }
 
-/* The word's tag if that has a handler, and otherwise FALLBACK. */
-static size_t handled_as(const struct ptrtag_scheme *s, ptrtag_word w,
-			 const struct ptrtag_handlers *handlers)
-{
-	uintptr_t tag = ptrtag_case(*s, w);
-
-	return tag < MIN(handlers->nr_tags, PTRTAG_SET_TAGS) &&
-			       handlers->by_tag[tag] ?
-		       tag :
-		       FALLBACK;
-}
-
 /* With no memory to group them in, only neighbours go to a handler together. */
 static void dispatch_in_runs(const struct ptrtag_scheme *s,
 			     const ptrtag_word *words, size_t n,
@@ -199,54 +205,74 @@ static void dispatch_in_runs(const struct ptrtag_scheme *s,
 	}
 }
 
-/*
- * For so few, setting up every bucket would cost more than the words do. They are
- * sorted instead. Handlers run in the order of their tags, which the CPU can often guess.
- */
-static __attribute__((noinline)) void
-dispatch_sorted(const struct ptrtag_scheme *scheme, const ptrtag_word *words,
-		size_t n, const struct ptrtag_handlers *handlers,
-		struct ptrtag_batch *batch, void *context)
+/* A bit for each of the 64 @counts, none above 127, that is at least @least. */
+static uint64_t at_least(const uint8_t *counts, unsigned int least)
 {
-	const size_t nr_tags = MIN(handlers->nr_tags, PTRTAG_SET_TAGS);
-	uint16_t buckets[MOST_TO_SORT], places[MOST_TO_SORT],
-		seen[FALLBACK + 2], starts[FALLBACK + 1];
-	uint64_t occurs[FALLBACK / 64 + 1] = { 0 };
-	uint32_t counts[FALLBACK + 1] = { 0 };
+	const uint64_t ones = UINT64_MAX / 255;
+	uint64_t bits = 0, eight;
+
+#pragma GCC unroll 8
+	for (size_t i = 0; i < 64; i += 8) {
+		memcpy(&eight, counts + i, sizeof(eight));
+		eight = (le64toh(eight) + (128 - least) * ones) >> 7 & ones;
+		/* The multiplication moves bit 0 of each byte into the top byte. */
+		bits |= eight * 0x0102040810204080 >> 56 << i;
+	}
+	return bits;
+}
+
+/* Runs the handlers of the tags from @first on that have a bit in @tags. */
+PTRTAG_HELPER_ void run_each(uint64_t tags, size_t first, const uint8_t *counts,
+			     const struct ptrtag_handlers *handlers,
+			     const struct ptrtag_batch *batch, void *context)
+{
+	for (; tags; tags &= tags - 1) {
+		size_t tag = first + (size_t)__builtin_ctzll(tags);
+
+		handlers->by_tag[tag](batch->buckets[tag], counts[tag],
+				      context);
+	}
+}
+
+/* For so few, setting up a dispatcher would cost more than the words do. */
+static __attribute__((noinline)) void
+dispatch_few(const struct ptrtag_scheme *scheme, const ptrtag_word *words,
+	     size_t n, const struct ptrtag_handlers *handlers,
+	     struct ptrtag_batch *batch, void *context)
+{
 	const struct ptrtag_scheme s = *scheme;
-	size_t nr_seen = 0;
+	const struct ptrtag_handlers known = *handlers;
+	uint8_t counts[FALLBACK + 1] = { 0 };
+	size_t tag, found = n;
 
+	while ((tag = take_hot_tag(scheme, &words, &n, handlers, batch,
+				   &found)) != FALLBACK)
+		handlers->by_tag[tag](batch->hot, found, context);
 	for (size_t i = 0; i < n; i++) {
-		size_t bucket = ptrtag_tag_byte_(s, words[i]);
+		size_t bucket = handled_as(&s, words[i], &known),
+		       slot = counts[bucket];
 
-		if (!ptrtag_fits_set_(s, words[i]) | (bucket >= nr_tags) ||
-		    !handlers->by_tag[bucket])
-			bucket = FALLBACK;
-		buckets[i] = seen[nr_seen] = (uint16_t)bucket;
-		places[i] = (uint16_t)counts[bucket]++;
-		nr_seen += !places[i];
+		batch->buckets[bucket][slot] = words[i];
+		counts[bucket] = (uint8_t)((slot + 1) % PTRTAG_BUCKET_WORDS_);
+		if (PTRTAG_RARELY_(slot == PTRTAG_BUCKET_WORDS_ - 1) &&
+		    handler_of(handlers, bucket))
+			handler_of(handlers, bucket)(batch->buckets[bucket],
+						     slot + 1, context);
 	}
-	for (size_t i = 0; i < nr_seen; i++)
-		occurs[seen[i] / 64] |= BIT(seen[i] % 64);
-	for (size_t i = 0, word = 0, start = 0; i < nr_seen;
-	     start += counts[seen[i++]]) {
-		while (!occurs[word])
-			word++;
-		seen[i] = (uint16_t)(word * 64 +
-				     (size_t)__builtin_ctzll(occurs[word]));
-		occurs[word] &= occurs[word] - 1;
-		starts[seen[i]] = (uint16_t)start;
-	}
-	for (size_t i = 0; i < n; i++)
-		// NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): each bucket was seen
-		batch->hot[starts[buckets[i]] + places[i]] = words[i];
-	for (size_t i = 0; i < nr_seen; i++) {
-		ptrtag_batch_fn *handler = handler_of(handlers, seen[i]);
+	for (tag = 0; tag < MIN(handlers->nr_tags, PTRTAG_SET_TAGS);
+	     tag += 64) {
+		uint64_t one = at_least(counts + tag, 1),
+			 two = at_least(counts + tag, 2),
+			 more = at_least(counts + tag, 3);
 
-		if (handler)
-			handler(batch->hot + starts[seen[i]], counts[seen[i]],
-				context);
+		/* By length, so that the CPU can guess when a handler's loop ends. */
+		run_each(one & ~two, tag, counts, handlers, batch, context);
+		run_each(two & ~more, tag, counts, handlers, batch, context);
+		run_each(more, tag, counts, handlers, batch, context);
 	}
+	if (counts[FALLBACK] && handlers->fallback)
+		handlers->fallback(batch->buckets[FALLBACK], counts[FALLBACK],
+				   context);
 }
 
 void ptrtag_dispatch_(const struct ptrtag_scheme *s, const ptrtag_word *words,
@@ -257,12 +283,12 @@ void ptrtag_dispatch_(const struct ptrtag_scheme *s, const ptrtag_word *words,
 	uintptr_t *state = &batch->buckets[0][PTRTAG_BUCKET_WORDS_].bits;
 
 	(void)VALGRIND_MAKE_MEM_DEFINED(state, sizeof(*state));
-	if (n < FEWEST_TO_SORT ||
+	if (n < FEWEST_TO_GROUP ||
 	    __atomic_exchange_n(state, IN_USE, __ATOMIC_ACQUIRE) == IN_USE) {
 		dispatch_in_runs(s, words, n, handlers, context);
 		return;
 	}
-	(n <= MOST_TO_SORT ? dispatch_sorted : dispatch_in_batches)(
+	(n <= MOST_OF_FEW ? dispatch_few : dispatch_in_batches)(
 		s, words, n, handlers, batch, context);
 	__atomic_store_n(state, 0, __ATOMIC_RELEASE);
 }

@@ -7,7 +7,7 @@
  * done once for eight vectors.
  */
 #define BLOCK (8 * LANES)
-#define PREFETCH_BYTES 2048
+#define PREFETCH_BYTES 4096
 #define PREFETCH_FROM 65536
 /* Counts that are kept in bytes must be added up before they wrap. */
 #define BYTE_RUN (255 * BLOCK)

@@ -206,5 +206,6 @@ static TARGET size_t count(const struct ptrtag_reader_ *reader,
 	struct matcher m;
 
 	prepare_matcher(&m, reader, set);
+	m.marks = all(reader->ptr_mark); /* without any one tag */
 	return BY_SIZE(count_sized, &m, words, n);
 }

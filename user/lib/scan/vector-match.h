@@ -46,6 +46,10 @@ SIMD_INLINE enum test prepare_matcher(struct matcher *m,
 		       .tag_shift = reader->tag_shift },
 		.tables = tables_of(set)
 	};
+	if (set->count_ == 1 && set->highest_ <= reader->tag_mask) {
+		m->marks |= set->highest_ << reader->tag_shift;
+		return ONE_TAG;
+	}
 	return set->highest_ > MIN(reader->tag_mask, 63) ? ANY_TAGS : LOW_TAGS;
 }
 

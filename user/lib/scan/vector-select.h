@@ -3,9 +3,10 @@
 
 #define BUFFERED_WORDS 256
 
-/* Compiles @function for each element size, and each test that prepare_matcher() gives. */
+/* Compiles @function for each test and element size. */
 #define BY_TEST(function, test, size, ...)                            \
-	((test) == LOW_TAGS ? function(LOW_TAGS, size, __VA_ARGS__) : \
+	((test) == ONE_TAG  ? function(ONE_TAG, size, __VA_ARGS__) :  \
+	 (test) == LOW_TAGS ? function(LOW_TAGS, size, __VA_ARGS__) : \
 			      function(ANY_TAGS, size, __VA_ARGS__))
 #define BY_TEST_AND_SIZE(function, test, ...)                  \
 	(size == 4 ? BY_TEST(function, test, 4, __VA_ARGS__) : \
@@ -121,7 +122,7 @@ SIMD_INLINE size_t filter_aligned(enum test test, size_t size,
 	at = select_head(EXACTLY, test, size, m, words, &i, out);
 	at = select_blocks(WITH_SPILL, test, size, m, words, &i, covered, n,
 			   out, at);
-	if (i < covered) {
+	if (i + LANES <= covered) {
 		covered -= (covered - i) % LANES;
 		at = select_vectors(WITH_SPILL, test, size, m, words, i,
 				    covered, out, at);
