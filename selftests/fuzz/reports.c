@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The input as one report, and as a fleet that is drawn in every form. */
+/* The input as one report; and as a fleet, compared with itself as an old one, in every form. */
 #include "cli/survey/render.h"
 #include "fuzz.h"
 #include "verdict/advice.h"
@@ -34,16 +34,17 @@ static void check_report(const struct report *report)
 }
 
 /* The input is its own list of hosts too, if it can be read as one. */
-static void read_input(struct fleet *fleet, int fd)
+static void read_input(struct fleet *fleet, int fd, bool is_old)
 {
 	struct expected_hosts expected;
 	struct error error;
 	char path[32];
 	struct fleet_sources sources = { (char *[]){ path, NULL },
-					 .output = "/nonexistent" };
+					 .output = "/nonexistent",
+					 .is_old = is_old };
 
 	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
-	if (read_host_list(&expected, path, &error))
+	if (!is_old && read_host_list(&expected, path, &error))
 		sources.expected = &expected;
 	fleet_open(fleet);
 	assert(read_fleet(fleet, &sources, &error));
@@ -66,13 +67,18 @@ static void check_form(render_fn *render, const struct survey *survey)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static render_fn *const forms[] = { render_table, render_json,
-					    render_csv, render_html };
-	static struct fleet fleet;
+					    render_csv, render_html,
+					    render_blockers };
+	static struct fleet fleet, old;
+	struct comparison since = { "old", .old = &old };
+	const int fd = as_file(data, size);
 	const struct given_needs given = { needs, UINT32_MAX };
 	struct assumption narrow = { .kind = MAX_PAGE_SIZE, .value = 4096 };
 	struct program program = { .assumptions = &narrow,
 				   .nr_assumptions = size % 2 };
-	struct survey survey = { .fleet = &fleet, .stated = &program };
+	struct survey survey = { .fleet = &fleet,
+				 .stated = &program,
+				 .since = &since };
 	struct parsed_object object = { .text = (const char *)data,
 					.length = size };
 
@@ -80,21 +86,29 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (object.is_report)
 		check_report(&object.report);
 
-	read_input(&fleet, as_file(data, size));
+	read_input(&fleet, fd, false);
+	read_input(&old, fd, true);
 	assert(fleet.nr_hosts || fleet.nr_failures);
 	if (fleet.nr_hosts) {
+		compare_fleets(&since, &fleet);
 		open_survey(&survey);
 		judge_fleet(&survey, &given);
 		for_each_host(host, &fleet) {
 			struct ptrtag_verdict verdict;
 
+			assert(verdict_on(&survey, host->class)->blocks ||
+			       !ptrtag_explain(&host->class->facts, &needs,
+					       survey.scheme_without_blockers,
+					       &verdict));
 			assert(!survey.schemes->kind ||
 			       !ptrtag_explain(&host->class->facts, &needs,
 					       survey.schemes->kind, &verdict));
 		}
 		check_form(forms[size % ARRAY_SIZE(forms)], &survey);
 		close_survey(&survey);
+		free_comparison(&since);
 	}
+	fleet_free(&old);
 	fleet_free(&fleet);
 	return 0;
 }

@@ -29,3 +29,14 @@ struct printable printable(const char *text)
 	*to = '\0';
 	return out;
 }
+
+void copy_shortened(char *to, size_t size, const char *text, size_t length)
+{
+	const char *end = length < size ? "" : "...";
+
+	if (*end)
+		for (length = size - sizeof("...");
+		     length && (text[length] & 0xc0) == 0x80;)
+			length--;
+	stpcpy(mempcpy(to, text, length), end);
+}

@@ -45,6 +45,14 @@ static const struct architecture *find_architecture(const char *arch)
 	return NULL;
 }
 
+const char *const *names_of_arch(const char *arch)
+{
+	static const char *const none[] = { NULL };
+	const struct architecture *found = find_architecture(arch);
+
+	return found ? found->names : none;
+}
+
 static struct ptrtag_facts implied_by(const struct architecture *arch,
 				      const struct ptrtag_facts *given)
 {

@@ -73,7 +73,8 @@ json_t *named_host_to_json(const struct named_host *host)
 	json_put(report, "where", json_string(host->where));
 	json_put(report, host->changes ? "derived_from" : "guest",
 		 json_string(host->guest));
-	/* Which processes ran in the guest says nothing about such hosts. */
+	/* When the guest ran, and which processes, says nothing about such hosts. */
+	json_object_del(report, "time");
 	json_object_del(report, "usage");
 	if (host->changes)
 		apply_changes(report, host->changes);

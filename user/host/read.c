@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "architectures.h"
+#include "common/printable.h"
 #include "report.h"
 
 static const char *const expected[] = {
@@ -93,8 +94,9 @@ static bool check_format(const json_t *json, struct error *error)
 static void read_label(const json_t *json, const char *key, char *label,
 		       size_t size)
 {
-	snprintf(label, size, "%s",
-		 json_string_value(json_object_get(json, key)) ?: "");
+	const char *text = json_string_value(json_object_get(json, key)) ?: "";
+
+	copy_shortened(label, size, text, strlen(text));
 }
 
 static bool read_count(const json_t *usage, const char *key,

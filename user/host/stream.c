@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "common/not-text.h"
+#include "common/printable.h"
 #include "read-ahead.h"
 #include "stream.h"
 
@@ -233,19 +234,18 @@ static void read_object(struct reader *r, const char *label)
 static void read_text(struct reader *r)
 {
 	size_t length = label_length(r->at);
-	char label[256];
+	char label[256], quote[LONGEST_QUOTE + 1];
 
 	if (length && r->at[length] == '{') {
-		snprintf(label, sizeof(label), "%.*s",
-			 (int)strcspn(r->at, " \t{") - 1, r->at);
+		copy_shortened(label, sizeof(label), r->at,
+			       strcspn(r->at, " \t{") - 1);
 		advance(r, r->at + length);
 		read_object(r, label);
 		return;
 	}
 	length = strcspn(r->at, "{\r\n");
-	note_stray(r, r->line, "not valid JSON: \"%.*s%s\"",
-		   (int)MIN(length, LONGEST_QUOTE), r->at,
-		   length > LONGEST_QUOTE ? "..." : "");
+	copy_shortened(quote, sizeof(quote), r->at, length);
+	note_stray(r, r->line, "not valid JSON: \"%s\"", quote);
 	advance(r, r->at + MAX(length, 1));
 }
 
@@ -280,7 +280,8 @@ static bool looks_like_a_survey(const struct reader *r)
 		"\nCLASS   HOSTS  ARCH ",
 		"\"complete\":", "host,file,line,error,", "<title>ptrtag survey"
 	};
-	size_t length = MIN((size_t)(r->end - r->at), 1 << 13);
+	size_t length = MIN((size_t)(r->end - r->at),
+			    *r->at == '{' ? 1 << 13 : 1 << 17);
 
 	if (*r->at == '{' && !memmem(r->at, length, "\"max_tag_bits\":", 15))
 		return false;

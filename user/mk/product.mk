@@ -68,7 +68,7 @@ $(O)/obj/user/try/guest.o: user/try/guests.txt
 $(O)/obj/user/try/prepare.o: $(guest_kit)
 $(O)/obj/user/try/prepare.o: own_flags += -Wa,-I$(generated)
 $(O)/obj/user/host/named.o: $(wildcard user/examples/fleet/*)
-$(O)/obj/user/cli/survey/html.o: $(wildcard user/cli/survey/page.*)
+$(O)/obj/user/cli/survey/html.o: $(wildcard user/cli/survey/page/*)
 
 # What `ptrtag try` needs to fetch and build a guest, wherever it is installed.
 $(guest_kit): user/mk/debian-cache.sh $(sort $(wildcard $(addprefix user/try/,prepare/* agent/*.[ch] agent/*/*.[ch])))

@@ -11,6 +11,7 @@ struct feature {
 	enum use use;
 };
 
+/* The first is the one that is no fact. */
 #define NR_FEATURES 5
 extern const struct feature features[NR_FEATURES];
 

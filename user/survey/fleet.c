@@ -10,6 +10,8 @@
 #define obstack_chunk_free free
 #define STORAGE_CHUNK (64 << 10)
 
+const char named_hosts_origin[] = "--host";
+
 void fleet_open(struct fleet *fleet)
 {
 	memset(fleet, 0, sizeof(*fleet));
@@ -34,7 +36,7 @@ void fleet_fail(struct fleet *fleet, enum failure_kind kind,
 }
 
 /* The facts come first in a class, and have no padding. */
-static int by_facts(const void *a, const void *b)
+int compare_facts(const void *a, const void *b)
 {
 	return memcmp(
 		a, b,
@@ -44,14 +46,15 @@ static int by_facts(const void *a, const void *b)
 static struct host_class *class_for(struct fleet *fleet,
 				    const struct ptrtag_facts *facts)
 {
-	struct host_class **found = tfind(facts, &fleet->class_tree, by_facts),
+	struct host_class **found = tfind(facts, &fleet->class_tree,
+					  compare_facts),
 			  *class;
 
 	if (found || fleet->nr_classes == MAX_CLASSES)
 		return found ? *found : NULL;
 	class = or_out_of_memory(malloc(sizeof(*class)));
 	*class = (struct host_class){ *facts, .first_host = fleet->nr_hosts };
-	or_out_of_memory(tsearch(class, &fleet->class_tree, by_facts));
+	or_out_of_memory(tsearch(class, &fleet->class_tree, compare_facts));
 	return fleet->classes[fleet->nr_classes++] = class;
 }
 

@@ -14,6 +14,9 @@ struct origin {
 	size_t line; /* 0 for the file as a whole */
 };
 
+/* The file of every host that --host names. */
+extern const char named_hosts_origin[];
+
 struct host {
 	const char *name, *kernel, *time;
 	struct origin origin;
@@ -55,6 +58,15 @@ struct fleet {
 	void *class_tree;
 	struct obstack storage;
 };
+
+#define NO_REPORT "no report" /* the why of a missing host */
+
+#define for_each_host(host, fleet)                     \
+	for (const struct host *host = (fleet)->hosts; \
+	     host < (fleet)->hosts + (fleet)->nr_hosts; host++)
+
+/* An order, as for qsort(), of two struct ptrtag_facts or two classes. */
+int compare_facts(const void *a, const void *b);
 
 /* All of these exit if memory runs out. */
 void fleet_open(struct fleet *fleet);

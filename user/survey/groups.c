@@ -4,7 +4,24 @@
 bool is_in_group(const struct survey *survey, const struct host *host,
 		 struct host_group group)
 {
+	const struct tally_row *reason =
+		verdict_on(survey, host->class)->blocks;
+	const struct change change = change_of(survey, host);
+
 	switch (group.by) {
+	case BLOCKS:
+		return reason;
+	case BLOCKS_FOR_REASON:
+		return reason && reason->index == group.which;
+	case CAME:
+		return change.came;
+	case CHANGED:
+		return change.difference;
+	case CHANGED_IN_WAY:
+		return change.difference &&
+		       change.difference->index == group.which;
+	case BLOCKS_SINCE:
+		return reason && (change.came || change.difference);
 	case DROPPED_BY_STEP:
 		return verdict_on(survey, host->class)->step == group.which;
 	case HAS_FEATURE:
@@ -23,8 +40,6 @@ bool is_in_group(const struct survey *survey, const struct host *host,
 		return host->class->facts.emulated == PTRTAG_ACTIVE;
 	case SHARES_NAME:
 		return host->first_of_name && host->namesakes > 1;
-	case WITH_ANSWER:
-		return verdict_on(survey, host->class)->answer == group.which;
 	}
 	return false;
 }

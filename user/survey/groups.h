@@ -7,6 +7,12 @@
 #include "survey.h"
 
 enum grouping {
+	BLOCKS,
+	BLOCKS_FOR_REASON, /* an index into the blockers' rows */
+	CAME,
+	CHANGED,
+	CHANGED_IN_WAY, /* an index into the differences' rows */
+	BLOCKS_SINCE, /* it came or changed, and blocks */
 	DROPPED_BY_STEP, /* from 1 */
 	HAS_FEATURE, /* an index into features[], here and in the next two */
 	MAY_HAVE_FEATURE,
@@ -14,7 +20,6 @@ enum grouping {
 	COUNTED_USAGE,
 	DISPUTES_FACT,
 	SHARES_NAME, /* the first report of each such name */
-	WITH_ANSWER,
 	PROBED_UNDER_EMULATOR,
 };
 
@@ -28,9 +33,5 @@ struct host_group {
 bool is_in_group(const struct survey *survey, const struct host *host,
 		 struct host_group group);
 size_t group_size(const struct survey *survey, struct host_group group);
-
-#define for_each_host(host, fleet)                     \
-	for (const struct host *host = (fleet)->hosts; \
-	     host < (fleet)->hosts + (fleet)->nr_hosts; host++)
 
 #endif

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "reader.h"
+#include "saved-survey.h"
 #include "common/same-file.h"
 #include "host/named.h"
 #include "host/stream.h"
@@ -12,6 +13,7 @@
 struct fleet_reader {
 	struct fleet *fleet;
 	struct expected_hosts *expected;
+	bool is_old;
 	struct stat output,
 		errors; /* where stdout or --output, and stderr, go */
 	const char *input_in_the_way; /* one that the output would damage */
@@ -66,7 +68,14 @@ static void take_entry(const struct entry *entry, void *context)
 	struct origin origin = { reader->path, entry->line };
 	const char *name = entry->report ? entry->report->host : "";
 	struct expected_host *expected = NULL;
+	struct error error;
 
+	if (entry->kind == ENTRY_SURVEY && reader->is_old && reader->is_named &&
+	    strcmp(reader->path, "-") != 0) {
+		if (!read_saved_survey(reader->fleet, reader->path, &error))
+			add_unreadable(reader->path, error.text, reader);
+		return;
+	}
 	if (is_clutter(reader, entry->kind))
 		return;
 	if (reader->is_output)
@@ -79,8 +88,9 @@ static void take_entry(const struct entry *entry, void *context)
 	else if (expected)
 		expected->has_bad_report = true;
 
-	if (!*name)
-		name = entry->label;
+	/* The listed name is the one that ssh and Ansible know. */
+	if (expected || !*name)
+		name = expected ? expected->name : entry->label;
 	if (entry->kind == ENTRY_REPORT)
 		fleet_add(reader->fleet, entry->report, name, origin);
 	else
@@ -142,7 +152,7 @@ static void add_named_hosts(struct fleet *fleet, uint32_t wanted)
 			continue;
 		load_named_host(&report, &named_hosts[i]);
 		fleet_add(fleet, &report, report.host,
-			  (struct origin){ "--host", 0 });
+			  (struct origin){ named_hosts_origin, 0 });
 	}
 }
 
@@ -157,7 +167,7 @@ static void add_missing_hosts(struct fleet *fleet,
 		if (!host->has_report && !host->has_bad_report)
 			fleet_fail(fleet, FAILURE_MISSING_HOST,
 				   (struct origin){ list->source, host->line },
-				   host->name, "no report");
+				   host->name, NO_REPORT);
 	}
 }
 
@@ -165,7 +175,8 @@ bool read_fleet(struct fleet *fleet, const struct fleet_sources *sources,
 		struct error *error)
 {
 	struct fleet_reader reader = { .fleet = fleet,
-				       .expected = sources->expected };
+				       .expected = sources->expected,
+				       .is_old = sources->is_old };
 
 	if (!stat_output(sources->output, &reader.output) && errno != ENOENT)
 		return set_error(error, "cannot write %s: %s",
@@ -175,7 +186,7 @@ bool read_fleet(struct fleet *fleet, const struct fleet_sources *sources,
 	for (char *const *path = sources->paths; *path; path++)
 		read_path(&reader, *path);
 	add_named_hosts(fleet, sources->named_hosts);
-	if (sources->expected)
+	if (sources->expected && !sources->is_old)
 		add_missing_hosts(fleet, sources->expected);
 	fleet_close(fleet);
 	return !reader.input_in_the_way ||

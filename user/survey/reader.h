@@ -11,6 +11,8 @@ struct fleet_sources {
 	uint32_t named_hosts; /* bit i is set for named_hosts[i] */
 	struct expected_hosts *expected; /* may be NULL */
 	const char *output; /* where the survey will be saved; NULL for stdout */
+	/* For --since: a path may be a survey's JSON, and the list only gives names. */
+	bool is_old;
 };
 
 /*

@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: MIT
 #include <stdlib.h>
 
+#include "blockers.h"
 #include "common/print.h"
-#include "survey.h"
+#include "obstacles.h"
+
+/* A report from before 2020 is from a host whose clock was never set. */
+#define EARLIEST_TIME 1577836800
 
 /* For the classes that no step has dropped. */
 static struct scheme_verdict judge_the_rest(const struct survey *survey)
@@ -19,40 +23,27 @@ static struct scheme_verdict judge_the_rest(const struct survey *survey)
 	return pick_scheme(&safe, survey->asked.declarations->needs.tag_bits);
 }
 
-/* Whether @kind gives it @tag_bits, and no step has dropped it. */
-static bool is_served(const struct class_verdict *class, enum ptrtag_kind kind,
-		      unsigned int tag_bits)
-{
-	return !class->step &&
-	       class->safe.by_width[tag_bits] & PTRTAG_KIND_BIT(kind);
-}
-
 /* The kind that gives @tag_bits to most of the rest; 0 if none gives them to any. */
-static enum ptrtag_kind most_widely_safe(const struct survey *survey,
-					 unsigned int tag_bits)
+static enum ptrtag_kind kind_for_the_rest(const struct survey *survey,
+					  unsigned int tag_bits)
 {
-	enum ptrtag_kind best = PTRTAG_NO_SCHEME;
-	size_t most = 0;
+	uint32_t *kinds = or_out_of_memory(
+		calloc(survey->fleet->nr_classes, sizeof(*kinds)));
+	enum ptrtag_kind kind;
 
-	for_each_kind(kind) {
-		size_t hosts = 0;
-
-		for (size_t i = 0; i < survey->fleet->nr_classes; i++)
-			if (is_served(&survey->classes[i], kind, tag_bits))
-				hosts += survey->fleet->classes[i]->nr_hosts;
-		if (hosts > most) {
-			most = hosts;
-			best = kind;
-		}
-	}
-	return best;
+	for (size_t i = 0; i < survey->fleet->nr_classes; i++)
+		if (!survey->classes[i].step)
+			kinds[i] = survey->classes[i].safe.by_width[tag_bits];
+	kind = most_widely_safe(survey->fleet, kinds);
+	free(kinds);
+	return kind;
 }
 
 static bool take_step(struct survey *survey, const struct ptrtag_facts *facts,
 		      unsigned int tag_bits)
 {
 	enum ptrtag_kind kind = tag_bits < TAG_WIDTHS ?
-					most_widely_safe(survey, tag_bits) :
+					kind_for_the_rest(survey, tag_bits) :
 					PTRTAG_NO_SCHEME;
 	struct ptrtag_needs needs = survey->asked.declarations->needs;
 	struct step *step;
@@ -65,11 +56,14 @@ static bool take_step(struct survey *survey, const struct ptrtag_facts *facts,
 		struct class_verdict *class = &survey->classes[i];
 		struct ptrtag_verdict why;
 
-		if (class->step || is_served(class, kind, tag_bits))
+		if (class->step ||
+		    class->safe.by_width[tag_bits] & PTRTAG_KIND_BIT(kind))
 			continue;
 		ptrtag_explain(&facts[i], &needs, kind, &why);
 		class->obstacle = why.obstacle;
 		class->blame = copy_or_die(why.reason);
+		class->blame_in_words =
+			describe_unsafe_scheme(&facts[i], &needs, kind);
 		class->step = survey->nr_steps;
 		class->blamed_scheme = kind;
 		step->nr_hosts += survey->fleet->classes[i]->nr_hosts;
@@ -133,7 +127,10 @@ static struct ages ages_of(const struct fleet *fleet)
 	time_t time;
 
 	for (size_t i = 0; i < fleet->nr_hosts; i++) {
-		if (!parse_time(fleet->hosts[i].time, &time)) {
+		if (fleet->hosts[i].origin.file == named_hosts_origin)
+			continue;
+		if (!parse_time(fleet->hosts[i].time, &time) ||
+		    time < EARLIEST_TIME) {
 			ages.nr_undated++;
 			continue;
 		}
@@ -149,26 +146,16 @@ static struct ages ages_of(const struct fleet *fleet)
 	return ages;
 }
 
-static enum fleet_verdict conclude(const struct survey *survey,
-				   const struct given_needs *given)
+static enum fleet_verdict conclude(const struct survey *survey)
 {
-	/* A program that chooses at run time needs no scheme in common. */
-	bool needs_one_scheme = !only_assumes(survey) &&
-				(given->mask || !survey->binary_path);
-
 	if (survey->fleet->nr_failures)
 		return FLEET_INCOMPLETE;
 	if (survey->answers[CANNOT_TELL] || survey->assumed[CANNOT_TELL] ||
 	    survey->nr_unreadable_binaries)
 		return FLEET_CANNOT_TELL;
-	if (survey->answers[WILL_NOT_RUN] || survey->answers[AT_RISK] ||
-	    survey->assumed[WILL_NOT_RUN] ||
-	    (needs_one_scheme && !survey->schemes->kind))
+	if (survey->blockers.nr_hosts)
 		return FLEET_UNSAFE;
-	return survey->binary_path || only_assumes(survey) ||
-			       !asks_nothing(survey) ?
-		       FLEET_SAFE :
-		       FLEET_NOTHING_ASKED;
+	return has_question(survey) ? FLEET_SAFE : FLEET_NOTHING_ASKED;
 }
 
 void open_survey(struct survey *survey)
@@ -183,7 +170,9 @@ void close_survey(struct survey *survey)
 	for (size_t i = 0; i < survey->fleet->nr_classes; i++) {
 		free(survey->classes[i].reason);
 		free(survey->classes[i].blame);
+		free(survey->classes[i].blame_in_words);
 	}
+	tally_free(&survey->blockers);
 	free(survey->classes);
 	json_decref(survey->missing_libraries);
 }
@@ -213,7 +202,10 @@ void judge_fleet(struct survey *survey, const struct given_needs *given)
 	       take_step(survey, facts, (unsigned int)(rest.max_tag_bits + 1)))
 		rest = survey->steps[survey->nr_steps - 1].rest;
 
+	survey->needs_one_scheme = !asks_nothing(survey) &&
+				   (given->mask || !survey->binary_path);
+	find_blockers(survey, facts);
 	survey->ages = ages_of(fleet);
-	survey->verdict = conclude(survey, given);
+	survey->verdict = conclude(survey);
 	free(facts);
 }

@@ -25,9 +25,8 @@ struct ptrtag_facts at_best(struct ptrtag_facts facts,
 	return facts;
 }
 
-/* Of the kinds that have room for the needs, the one that loses fewest bits. */
-static enum ptrtag_kind nearest_miss(const struct ptrtag_needs *needs,
-				     const struct ptrtag_facts *facts)
+enum ptrtag_kind nearest_miss(const struct ptrtag_needs *needs,
+			      const struct ptrtag_facts *facts)
 {
 	enum ptrtag_kind nearest = needs->hardware_untag ? PTRTAG_HW_TAG :
 				   needs->doubles	 ? PTRTAG_NAN_BOX :

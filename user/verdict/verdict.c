@@ -31,7 +31,9 @@ struct ptrtag_facts process_facts(const struct program *program,
 {
 	struct ptrtag_facts facts = *host;
 
-	if (!program->is_file)
+	/* No process of that program starts on a narrower host. */
+	if (!program->is_file ||
+	    (host->word_bits && host->word_bits < program->abi.word_bits))
 		return facts;
 	if (program->abi.word_bits == 32) {
 		facts.user_bits_max = facts.user_bits_default = 32;

@@ -60,6 +60,10 @@ struct assumption_verdict judge_assumption(const struct assumption *assumption,
 					   const struct ptrtag_needs *promises,
 					   const struct ptrtag_facts *host);
 
+/* Of the kinds that have room for the needs, the one that loses fewest bits. */
+enum ptrtag_kind nearest_miss(const struct ptrtag_needs *needs,
+			      const struct ptrtag_facts *facts);
+
 /* For so many verdicts with each answer. */
 int exit_status_of(const size_t answers[NR_ANSWERS]);
 

@@ -15,14 +15,14 @@ struct request {
 	char **paths, **binaries; /* each ends with NULL; to be freed */
 	size_t nr_paths, nr_binaries;
 	uint32_t named_hosts; /* bit i is set for named_hosts[i] */
-	const char *root, *expect, *output;
+	const char *root, *expect, *since, *output;
 	render_fn *render;
 };
 
 static void choose_form(struct request *request, render_fn *render)
 {
 	if (request->render && request->render != render)
-		die("give only one of --json, --csv and --html");
+		die("give only one of --json, --csv, --html and --blockers");
 	request->render = render;
 }
 
@@ -43,7 +43,9 @@ static struct request parse(int argc, char **argv)
 		OPTION_BINARY = FIRST_OPTION_AFTER_ASSUMPTIONS,
 		OPTION_ROOT,
 		OPTION_EXPECT,
+		OPTION_SINCE,
 		OPTION_HOST,
+		OPTION_BLOCKERS,
 		OPTION_CSV,
 		OPTION_HTML,
 		OPTION_OUTPUT
@@ -53,6 +55,8 @@ static struct request parse(int argc, char **argv)
 		{ "root", required_argument, NULL, OPTION_ROOT },
 		{ "expect", required_argument, NULL, OPTION_EXPECT },
 		{ "host", required_argument, NULL, OPTION_HOST },
+		{ "since", required_argument, NULL, OPTION_SINCE },
+		{ "blockers", no_argument, NULL, OPTION_BLOCKERS },
 		{ "csv", no_argument, NULL, OPTION_CSV },
 		{ "html", no_argument, NULL, OPTION_HTML },
 		{ "output", required_argument, NULL, OPTION_OUTPUT },
@@ -74,6 +78,10 @@ static struct request parse(int argc, char **argv)
 			take_once(&request.root, "--root");
 		} else if (option == OPTION_EXPECT) {
 			take_once(&request.expect, "--expect");
+		} else if (option == OPTION_SINCE) {
+			take_once(&request.since, "--since");
+		} else if (option == OPTION_BLOCKERS) {
+			choose_form(&request, render_blockers);
 		} else if (option == OPTION_HOST) {
 			take_host(&request);
 		} else if (option == OPTION_OUTPUT) {
@@ -97,29 +105,53 @@ static struct request parse(int argc, char **argv)
 	return request;
 }
 
-static void gather(struct fleet *fleet, const struct request *request)
+static void require_one_use_of_stdin(const struct request *request)
+{
+	bool has_reports = false;
+
+	for (char **path = request->paths; *path; path++)
+		has_reports |= !strcmp(*path, "-");
+	if (has_reports + !strcmp(request->expect ?: "", "-") +
+		    !strcmp(request->since ?: "", "-") >
+	    1)
+		die("standard input can have only one of the reports, the old reports and the list of hosts");
+}
+
+static void read_or_die(struct fleet *fleet,
+			const struct fleet_sources *sources)
+{
+	struct error error;
+
+	fleet_open(fleet);
+	if (!read_fleet(fleet, sources, &error))
+		die("%s", error.text);
+	warn_of_failures(fleet);
+	if (!fleet->nr_hosts)
+		die("%sno report could be read",
+		    sources->is_old ? "--since: " : "");
+}
+
+static void gather(struct fleet *fleet, struct fleet *old,
+		   const struct request *request)
 {
 	struct fleet_sources sources = { request->paths, request->named_hosts,
 					 .output = request->output };
+	char *old_paths[] = { (char *)request->since, NULL };
 	struct expected_hosts expected = { 0 };
 	struct error error;
 
+	require_one_use_of_stdin(request);
 	if (request->expect) {
-		for (char **path = request->paths; *path; path++)
-			if (!strcmp(*path, "-") &&
-			    !strcmp(request->expect, "-"))
-				die("standard input cannot have both the reports and the list of hosts");
 		if (!read_host_list(&expected, request->expect, &error))
 			die("%s", error.text);
 		sources.expected = &expected;
 	}
-	fleet_open(fleet);
-	if (!read_fleet(fleet, &sources, &error))
-		die("%s", error.text);
+	read_or_die(fleet, &sources);
+	sources.paths = old_paths;
+	sources.is_old = true;
+	if (request->since)
+		read_or_die(old, &sources);
 	free_host_list(&expected);
-	warn_of_failures(fleet);
-	if (!fleet->nr_hosts)
-		die("no report could be read");
 }
 
 /* NULL if there are none. To be freed. */
@@ -148,14 +180,19 @@ static int run(int argc, char **argv)
 	const struct request request = parse(argc, argv);
 	char *binaries = list_binaries(&request);
 	struct program stated = { 0 };
-	static struct fleet fleet;
-	struct survey survey = { &fleet, &stated, .binary_path = binaries };
+	static struct fleet fleet, old;
+	struct comparison since = { request.since, .old = &old };
+	struct survey survey = { &fleet, &stated, binaries,
+				 .since = request.since ? &since : NULL };
 	struct output output;
+	int status;
 
 	apply_given_assumptions(&stated, &request.given);
 	require_savable(request.output);
 	require_other_file(request.output, request.expect);
-	gather(&fleet, &request);
+	gather(&fleet, &old, &request);
+	if (request.since)
+		compare_fleets(&since, &fleet);
 	open_survey(&survey);
 	if (binaries)
 		judge_binaries(&survey, request.binaries, request.nr_binaries,
@@ -163,6 +200,13 @@ static int run(int argc, char **argv)
 				       .root = request.root,
 				       .promises = stated.promises });
 	judge_fleet(&survey, &request.given.needs);
+
+	status = statuses[survey.verdict];
+	if (request.render == render_blockers && !has_question(&survey))
+		die("--blockers needs something to block: give needs such as --tag-bits, assumptions, or --binary");
+	if (request.render == render_blockers &&
+	    warn_of_unlisted_blockers(&survey))
+		status = EXIT_TROUBLE;
 
 	setlocale(LC_CTYPE, "");
 	open_output(&output, request.output);
@@ -175,7 +219,11 @@ static int run(int argc, char **argv)
 	free(request.binaries);
 	free(binaries);
 	fleet_free(&fleet);
-	return statuses[survey.verdict];
+	if (request.since) {
+		free_comparison(&since);
+		fleet_free(&old);
+	}
+	return status;
 }
 
 static void print_help(void)
@@ -196,6 +244,8 @@ const struct command survey_command = {
 		"  --root DIR            find its libraries in this tree of another system\n"
 		"  --expect HOSTS        each host in this file, or list, must have a report\n"
 		"  --host NAME           add a named host, or all of them; may be repeated\n"
+		"  --since OLD           compare with older reports, or an older --json survey\n"
+		"  --blockers            print only the names of the hosts that block\n"
 		"  --csv                 print a row for each host\n"
 		"  --html                print one page, with charts and a table of hosts\n"
 		"  --output FILE         write there, whole or not at all\n"

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: MIT
-/* A row for each host, and one for each report that could not be read (RFC 4180). */
+/* A row for each host, each report that could not be read, and each host that went (RFC 4180). */
 #include <string.h>
 
 #include "render.h"
 #include "survey/groups.h"
 
-#define COLUMNS_OF_A_HOST (4 + NR_HOST_FACTS + 4 + NR_USES + 3)
+/* Between "error" and "change". */
+#define COLUMNS_OF_A_HOST (4 + NR_HOST_FACTS + 4 + NR_USES + 5)
 
 /* Quoted, without control codes, and never a formula to a spreadsheet. */
 static void put_text(FILE *out, const char *text)
@@ -58,13 +59,15 @@ static void put_header(FILE *out)
 	fputs(",scheme,max_tag_bits,limited_by,disagreements", out);
 	for (enum use use = 0; use < NR_USES; use++)
 		fprintf(out, ",using_%s", use_name(use));
-	fputs(",reports_with_name,binary,binary_reason\r\n", out);
+	fputs(",reports_with_name,binary,binary_reason,blocks,blocks_reason,change,difference\r\n",
+	      out);
 }
 
 static void put_host(FILE *out, const struct survey *survey,
 		     const struct host *host)
 {
 	const struct class_verdict *verdict = verdict_on(survey, host->class);
+	const struct change change = change_of(survey, host);
 	char text[FACT_TEXT_SIZE];
 
 	put_start(out, host->name, host->origin, "");
@@ -95,7 +98,24 @@ static void put_host(FILE *out, const struct survey *survey,
 	put_number(out, true, host->namesakes);
 	put_cell(out, survey->binary_path ? answer_name(verdict->answer) : "");
 	put_cell(out, verdict->reason ?: "");
+	fputs(!has_question(survey) ? "," :
+	      verdict->blocks	    ? ",true" :
+				      ",false",
+	      out);
+	put_cell(out, verdict->blocks ? verdict->blocks->text : "");
+	fputs(change.came	? ",came" :
+	      change.difference ? ",changed" :
+				  ",",
+	      out);
+	put_cell(out, change.difference ? change.difference->text : "");
 	fputs("\r\n", out);
+}
+
+static void end_row_without_facts(FILE *out, const char *change)
+{
+	for (size_t column = 0; column < COLUMNS_OF_A_HOST; column++)
+		fputc(',', out);
+	fprintf(out, ",%s,\r\n", change);
 }
 
 void render_csv(FILE *out, const struct survey *survey)
@@ -106,10 +126,13 @@ void render_csv(FILE *out, const struct survey *survey)
 	for (size_t i = 0; i < fleet->nr_failures; i++) {
 		put_start(out, fleet->failures[i].host,
 			  fleet->failures[i].origin, fleet->failures[i].why);
-		for (size_t column = 0; column < COLUMNS_OF_A_HOST; column++)
-			fputc(',', out);
-		fputs("\r\n", out);
+		end_row_without_facts(out, "");
 	}
 	for_each_host(host, fleet)
 		put_host(out, survey, host);
+	for (size_t i = 0; survey->since && i < survey->since->nr_went; i++) {
+		put_start(out, survey->since->went[i],
+			  (struct origin){ survey->since->path, 0 }, "");
+		end_row_without_facts(out, "went");
+	}
 }

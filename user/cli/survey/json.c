@@ -35,6 +35,64 @@ static json_t *group_to_json(const struct survey *survey, enum grouping by,
 	return json;
 }
 
+static json_t *rows_to_json(const struct survey *survey,
+			    const struct tally *tally, const char *key,
+			    bool names)
+{
+	json_t *rows = json_array();
+
+	for (size_t i = 0; i < tally->nr_rows; i++) {
+		json_add(rows,
+			 json_pack("{so so}", key,
+				   json_text(tally->rows[i]->text), "hosts",
+				   json_size(tally->rows[i]->nr_hosts)));
+		if (names)
+			json_put(json_array_get(rows, i), "names",
+				 json_array());
+	}
+	for_each_host(host, survey->fleet) {
+		const struct tally_row *row =
+			tally == &survey->blockers ?
+				verdict_on(survey, host->class)->blocks :
+				change_of(survey, host).difference;
+
+		if (names && row)
+			json_add(json_object_get(json_array_get(rows,
+								row->index),
+						 "names"),
+				 json_text(host->name));
+	}
+	return rows;
+}
+
+static json_t *blockers_to_json(const struct survey *survey, bool names)
+{
+	json_t *json = group_to_json(survey, BLOCKS, 0, names);
+
+	json_put(json, "scheme_without",
+		 json_scheme(survey->scheme_without_blockers));
+	json_put(json, "reasons",
+		 rows_to_json(survey, &survey->blockers, "reason", names));
+	return json;
+}
+
+static json_t *since_to_json(const struct survey *survey, bool names)
+{
+	const struct comparison *since = survey->since;
+	json_t *went = json_array();
+
+	for (size_t i = 0; i < since->nr_went; i++)
+		json_add(went, json_text(since->went[i]));
+	return json_pack(
+		"{so sb so s{so so} so so so}", "path", json_text(since->path),
+		"complete", !since->old->nr_failures && !since->nr_nameless,
+		"came", group_to_json(survey, CAME, 0, names), "went", "hosts",
+		json_size(since->nr_went), "names", went, "changed",
+		group_to_json(survey, CHANGED, 0, names), "now_blocking",
+		group_to_json(survey, BLOCKS_SINCE, 0, names), "differences",
+		rows_to_json(survey, &since->differences, "difference", names));
+}
+
 static json_t *class_to_json(const struct survey *survey,
 			     const struct host_class *class)
 {
@@ -49,6 +107,9 @@ static json_t *class_to_json(const struct survey *survey,
 		json_put(facts, ptrtag_fact_table[id].name,
 			 fact_to_json(&class->facts, id));
 	put_schemes(json, survey, verdict->alone);
+	json_put(json, "blocks",
+		 json_text_or_null(verdict->blocks ? verdict->blocks->text :
+						     ""));
 	json_put(json, "limit",
 		 !verdict->step ? json_null() :
 				  json_pack("{so ss so ss}", "step",
@@ -237,6 +298,9 @@ json_t *survey_to_json(const struct survey *survey, bool names)
 	json_put(json, "needs",
 		 needs_to_json(&survey->asked.declarations->needs));
 	json_put(json, "summary", summarise_survey(survey));
+	json_put(json, "blockers", blockers_to_json(survey, names));
+	if (survey->since)
+		json_put(json, "since", since_to_json(survey, names));
 	json_put(json, "would_fit", alternatives_to_json(&survey->advice));
 	json_put(json, "times", ages_to_json(&survey->ages));
 	if (fleet->nr_expected)

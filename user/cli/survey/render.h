@@ -4,11 +4,18 @@
 #define PTRTAG_CLI_SURVEY_RENDER_H
 
 #include "cli/commands.h"
+#include "common/printable.h"
 #include "survey/survey.h"
 
 typedef void render_fn(FILE *out, const struct survey *survey);
 
-render_fn render_table, render_json, render_csv, render_html;
+render_fn render_table, render_json, render_csv, render_html, render_blockers;
+
+/* With \xNN for each byte that a shell, a terminal or Ansible would act on. */
+struct printable inert_name(const char *name);
+
+/* Says on stderr which names --blockers cannot give as they are. True if one is left out. */
+bool warn_of_unlisted_blockers(const struct survey *survey);
 
 /* Says on stderr what could not be read. */
 void warn_of_failures(const struct fleet *fleet);

@@ -126,6 +126,59 @@ static void say_what_fits(json_t *sentences, const struct survey *survey)
 	}
 }
 
+/* Whether each host has a scheme, and they block only for want of a common one. */
+static bool differ_only_in_scheme(const struct survey *survey)
+{
+	for (size_t i = 0; i < survey->fleet->nr_classes; i++)
+		if (!survey->classes[i].alone.kind)
+			return false;
+	return survey->needs_one_scheme && !survey->schemes->kind;
+}
+
+static void say_who_blocks(json_t *sentences, const struct survey *survey)
+{
+	const size_t blockers = survey->blockers.nr_hosts,
+		     all = survey->fleet->nr_hosts;
+	const enum ptrtag_kind kind = survey->scheme_without_blockers;
+
+	if (!blockers) {
+		if (survey->verdict == FLEET_SAFE)
+			say(sentences, "No host blocks it.");
+		return;
+	}
+	if (blockers == all)
+		say(sentences, "Every host blocks it.");
+	else
+		say(sentences, "%zu of %zu hosts %s it%s%s%s.", blockers, all,
+		    blockers == 1 ? "blocks" : "block", kind ? "; " : "",
+		    kind ? ptrtag_kind_name(kind) : "",
+		    kind ? " fits the rest" : "");
+	if (differ_only_in_scheme(survey))
+		say(sentences,
+		    "Each host has room for it, but no one scheme suits them all. A program that calls ptrtag_select() runs on each; one with a fixed scheme, or that sends words between hosts, does not.");
+}
+
+static void say_what_changed(json_t *sentences, const struct survey *survey)
+{
+	const struct comparison *since = survey->since;
+	const size_t blockers = group_size(survey, GROUP(BLOCKS_SINCE, 0));
+
+	say(sentences, "Since %s, %zu %s came, %zu went and %zu changed.",
+	    since->path, COUNTED(group_size(survey, GROUP(CAME, 0)), "host"),
+	    since->nr_went, since->differences.nr_hosts);
+	if (has_question(survey))
+		say(sentences, "Of those that came or changed, %zu now %s it.",
+		    blockers, blockers == 1 ? "blocks" : "block");
+	if (since->old->nr_failures)
+		say(sentences,
+		    "The comparison is incomplete: %zu %s of the old input could not be read.",
+		    COUNTED(since->old->nr_failures, "part"));
+	if (since->nr_nameless)
+		say(sentences,
+		    "The comparison leaves out %zu %s without a name.",
+		    COUNTED(since->nr_nameless, "report"));
+}
+
 static void say_caveat(json_t *sentences, const struct survey *survey)
 {
 	const char *caveat = NULL;
@@ -210,6 +263,9 @@ json_t *summarise_survey(const struct survey *survey)
 	if (survey->verdict == FLEET_INCOMPLETE)
 		say_what_is_missing(sentences, fleet);
 	say_answers(sentences, survey);
+	say_who_blocks(sentences, survey);
+	if (survey->since)
+		say_what_changed(sentences, survey);
 	say_what_was_not_examined(sentences, survey);
 	say_caveat(sentences, survey);
 	if (fleet->nr_expected && !fleet->nr_missing)

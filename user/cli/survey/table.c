@@ -10,6 +10,7 @@
 #include "wording.h"
 
 #define NAMES_SHOWN 3
+#define ROWS_SHOWN 20
 
 static void print_name(FILE *out, const struct host *host)
 {
@@ -18,6 +19,13 @@ static void print_name(FILE *out, const struct host *host)
 	else
 		fprintf(out, "(%s:%zu)", printable(host->origin.file).text,
 			host->origin.line);
+}
+
+static void end_names(FILE *out, size_t n)
+{
+	if (n > NAMES_SHOWN)
+		fprintf(out, " and %zu more", n - NAMES_SHOWN);
+	fputc('\n', out);
 }
 
 static void print_names(FILE *out, const struct survey *survey,
@@ -33,9 +41,7 @@ static void print_names(FILE *out, const struct survey *survey,
 		if (group.by == SHARES_NAME)
 			fprintf(out, " (%u reports)", host->namesakes);
 	}
-	if (n > NAMES_SHOWN)
-		fprintf(out, " and %zu more", n - NAMES_SHOWN);
-	fputc('\n', out);
+	end_names(out, n);
 }
 
 static void print_class(FILE *out, const struct survey *survey,
@@ -44,7 +50,7 @@ static void print_class(FILE *out, const struct survey *survey,
 	json_t *cells = describe_class(survey, class);
 
 #define CELL(i) printable(json_string_value(json_array_get(cells, i))).text
-	fprintf(out, "%5zu %7zu  %-8s %5s %4s %4s %7s  %-9s %8s %s%s\n",
+	fprintf(out, "%5zu %7zu  %-11s %5s %4s %4s %7s  %-9s %8s %s%s\n",
 		class->index + 1, class->nr_hosts, CELL(0), CELL(1), CELL(2),
 		CELL(3), CELL(4), CELL(5), CELL(6), *CELL(7) ? " " : "",
 		CELL(7));
@@ -58,9 +64,62 @@ static void print_summary(FILE *out, const struct survey *survey)
 		print_alternatives(out, &survey->advice);
 }
 
+static void print_tally(FILE *out, const struct survey *survey,
+			const struct tally *tally, enum grouping by)
+{
+	for (size_t i = 0; i < tally->nr_rows && i < ROWS_SHOWN; i++) {
+		fprintf(out, "%7zu  %s\n%9s", tally->rows[i]->nr_hosts,
+			printable(tally->rows[i]->text).text, "");
+		print_names(out, survey, GROUP(by, i));
+	}
+	if (tally->nr_rows > ROWS_SHOWN)
+		fprintf(out, "%9sand %zu more, which --csv lists\n", "",
+			tally->nr_rows - ROWS_SHOWN);
+}
+
+static void print_blockers(FILE *out, const struct survey *survey)
+{
+	if (!survey->blockers.nr_hosts)
+		return;
+	fputs("\nWho blocks it, and why (--blockers lists every name):\n", out);
+	print_tally(out, survey, &survey->blockers, BLOCKS_FOR_REASON);
+}
+
+static void print_group(FILE *out, const struct survey *survey,
+			const char *label, enum grouping by)
+{
+	size_t size = group_size(survey, GROUP(by, 0));
+
+	if (!size)
+		return;
+	fprintf(out, "%7zu  %s: ", size, label);
+	print_names(out, survey, GROUP(by, 0));
+}
+
+static void print_changes(FILE *out, const struct survey *survey)
+{
+	const struct comparison *since = survey->since;
+
+	if (!since->nr_went && !since->differences.nr_hosts &&
+	    !group_size(survey, GROUP(CAME, 0)))
+		return;
+	fputs("\nWhat changed:\n", out);
+	print_group(out, survey, "now blocking", BLOCKS_SINCE);
+	print_group(out, survey, "came", CAME);
+	if (since->nr_went) {
+		fprintf(out, "%7zu  went: ", since->nr_went);
+		for (size_t i = 0; i < since->nr_went && i < NAMES_SHOWN; i++)
+			fprintf(out, "%s%s", i ? ", " : "",
+				printable(since->went[i]).text);
+		end_names(out, since->nr_went);
+	}
+	print_tally(out, survey, &since->differences, CHANGED_IN_WAY);
+}
+
 static void print_step(FILE *out, const struct survey *survey, size_t number)
 {
-	fprintf(out, "%s%s: ", number == 1 ? "\n" : "",
+	fprintf(out, "%s%s: ",
+		number == 1 ? "\nWhat leaving hosts out would gain:\n" : "",
 		describe_step(survey, number).text);
 	print_names(out, survey, GROUP(DROPPED_BY_STEP, number));
 	print_sentences(out, explain_step(survey, number), "  ");
@@ -99,29 +158,13 @@ static void print_oddities(FILE *out, const struct survey *survey)
 	}
 }
 
-static void print_binary(FILE *out, const struct survey *survey)
-{
-	for (enum answer answer = WILL_NOT_RUN; answer != RUNS; answer--) {
-		if (!survey->answers[answer])
-			continue;
-		fprintf(out, "\n%s on %zu: ",
-			answer == CANNOT_TELL ? "Cannot tell" :
-			answer == AT_RISK     ? "It is at risk" :
-						"It will not run",
-			survey->answers[answer]);
-		print_names(out, survey, GROUP(WITH_ANSWER, answer));
-		for (size_t i = 0; i < survey->fleet->nr_classes; i++)
-			if (survey->classes[i].answer == answer)
-				fprintf(out, "  class %zu: %s\n", i + 1,
-					printable(survey->classes[i].reason)
-						.text);
-	}
-}
-
 void render_table(FILE *out, const struct survey *survey)
 {
 	print_summary(out, survey);
-	fputs("\nCLASS   HOSTS  ARCH      PAGE  CPU  MAX DEFAULT  HEAP TAGS TAG BITS  FEATURES\n",
+	print_blockers(out, survey);
+	if (survey->since)
+		print_changes(out, survey);
+	fputs("\nCLASS   HOSTS  ARCH         PAGE  CPU  MAX DEFAULT  HEAP TAGS TAG BITS  FEATURES\n",
 	      out);
 	for (size_t i = 0; i < survey->fleet->nr_classes; i++)
 		print_class(out, survey, survey->fleet->classes[i]);
@@ -129,6 +172,4 @@ void render_table(FILE *out, const struct survey *survey)
 		print_step(out, survey, number);
 	print_features(out, survey);
 	print_oddities(out, survey);
-	if (survey->binary_path)
-		print_binary(out, survey);
 }

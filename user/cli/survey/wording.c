@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "lib/bit-ranges.h"
 #include "wording.h"
@@ -16,20 +17,26 @@ PRINTF_LIKE(1) static struct sentence sentence_of(const char *format, ...)
 	return sentence;
 }
 
+const char *state_suffix(enum ptrtag_state state)
+{
+	return state == PTRTAG_UNKNOWN	? "?" :
+	       state == PTRTAG_DISABLED ? ":off" :
+					  "";
+}
+
 static json_t *describe_features(const struct ptrtag_facts *facts)
 {
-	static const char *const suffixes[] = { [PTRTAG_UNKNOWN] = "?",
-						[PTRTAG_DISABLED] = ":off",
-						[PTRTAG_AVAILABLE] = "",
-						[PTRTAG_ACTIVE] = "" };
 	char text[NR_HOST_FACTS * FACT_TEXT_SIZE] = "", *end = text;
 
 	for_each_host_fact(id)
 		if (ptrtag_fact_table[id].type == TYPE_state &&
 		    ptrtag_fact_value(facts, id) != PTRTAG_ABSENT)
-			end += sprintf(end, "%s%s%s", *text ? " " : "",
-				       ptrtag_fact_table[id].name,
-				       suffixes[ptrtag_fact_value(facts, id)]);
+			end += sprintf(
+				end, "%s%s%s", *text ? " " : "",
+				ptrtag_fact_table[id].name,
+				state_suffix(
+					(enum ptrtag_state)ptrtag_fact_value(
+						facts, id)));
 	/* These too set a class apart. */
 	if (facts->mmap_rnd_bits)
 		end += sprintf(end, " rnd:%u", facts->mmap_rnd_bits);
@@ -101,38 +108,47 @@ struct sentence describe_step(const struct survey *survey, size_t number)
 			   step->rest.max_tag_bits, scheme.text);
 }
 
-/* Neighbours that have the same reason share a line, of so many at most. */
-#define CLASSES_IN_A_LINE 100
+#define CLASSES_SHOWN 20
 
 json_t *explain_step(const struct survey *survey, size_t number)
 {
-	const struct class_verdict *last = NULL;
-	json_t *lines = json_array(), *line = NULL;
-	size_t in_line = 0;
+	json_t *by_reason = json_object(), *lines = json_array(), *classes;
+	const char *reason;
 
 	for (size_t i = 0; i < survey->fleet->nr_classes; i++) {
 		const struct class_verdict *class = &survey->classes[i];
-		json_t *longer;
+		char *text;
 
 		if (class->step != number)
 			continue;
-		if (!last || strcmp(last->blame, class->blame) != 0 ||
-		    ++in_line == CLASSES_IN_A_LINE) {
-			line = json_sprintf(
-				"%s%s%s: class",
-				class->blamed_scheme ?
-					ptrtag_kind_name(class->blamed_scheme) :
-					"",
-				class->blamed_scheme ? " " : "", class->blame);
-			json_add(lines, line);
-			in_line = 0;
-		}
-		longer = json_sprintf("%s %zu", json_string_value(line), i + 1);
-		require_memory(!json_array_set_new(
-			lines, json_array_size(lines) - 1, longer));
-		line = longer;
-		last = class;
+		text = format_or_die(
+			"%s%s%s",
+			class->blamed_scheme ?
+				ptrtag_kind_name(class->blamed_scheme) :
+				"",
+			class->blamed_scheme ? " " : "", class->blame);
+		if (!json_object_get(by_reason, text))
+			json_put(by_reason, text, json_array());
+		json_add(json_object_get(by_reason, text),
+			 json_integer((json_int_t)i + 1));
+		free(text);
 	}
+	json_object_foreach(by_reason, reason, classes) {
+		char numbers[CLASSES_SHOWN * sizeof(" " TEXT_OF(MAX_CLASSES))],
+			*end = numbers;
+
+		for (size_t i = 0;
+		     i < MIN(json_array_size(classes), CLASSES_SHOWN); i++)
+			end += sprintf(end, " %d",
+				       (int)json_integer_value(
+					       json_array_get(classes, i)));
+		json_add(lines,
+			 json_sprintf("%s: class%s%s", reason, numbers,
+				      json_array_size(classes) > CLASSES_SHOWN ?
+					      " and more" :
+					      ""));
+	}
+	json_decref(by_reason);
 	return lines;
 }
 
@@ -140,6 +156,9 @@ struct sentence describe_usage(const struct survey *survey)
 {
 	size_t counted = group_size(survey, GROUP(COUNTED_USAGE, 0));
 
+	if (!counted)
+		return sentence_of(
+			"Use is not known: see ptrtag probe --usage.");
 	return sentence_of("Use is known for %zu %s%s.",
 			   COUNTED(counted, "host"),
 			   counted < survey->fleet->nr_hosts ?

@@ -13,6 +13,9 @@ struct sentence {
 /* The sentences that open a survey; the first is its headline. In summary.c. */
 json_t *summarise_survey(const struct survey *survey);
 
+/* What follows the name of a feature that is not absent: "", "?" or ":off". */
+const char *state_suffix(enum ptrtag_state state);
+
 /* Its arch, page, CPU, max and default widths, heap tags, tag bits and features. */
 json_t *describe_class(const struct survey *survey,
 		       const struct host_class *class);
