@@ -77,4 +77,20 @@ TEST(memory_goes_back_unasked_in_whatever_order_it_is_freed)
 	}
 }
 
+TEST(a_reset_keeps_what_rounds_need_and_not_a_single_peak)
+{
+	static const struct {
+		size_t used, least_kept, most_kept;
+	} rounds[] = { { 64, 0, 33 }, { 64, 64, 65 }, { 1, 0, 35 } };
+
+	ASSERT_EQ(0, ptrtag_pool_init(&main_heap,
+				      OPTIONS(.pages = PTRTAG_PAGES_SMALL)));
+	for_each(round, rounds) {
+		make(&main_heap, round->used * MIB);
+		ptrtag_pool_reset(&main_heap);
+		EXPECT_GE(resident_bytes(), round->least_kept * MIB);
+		EXPECT_LE(resident_bytes(), round->most_kept * MIB);
+	}
+}
+
 TEST_HARNESS_MAIN

@@ -17,7 +17,6 @@
 #define LARGE_ITEMS 10000000
 #define LARGE_ROUNDS 7
 #define ERASE_LINE "\r\033[K"
-#define FULL_RUN "A full run takes about 6 minutes and 4 GB of memory."
 
 struct request {
 	char *const *patterns; /* ends with NULL */
@@ -67,24 +66,11 @@ static bool show_progress(const struct trial *trial, size_t rounds_done)
 
 static struct request parse(int argc, char **argv)
 {
-	enum {
-		OPTION_CPU = FIRST_LONG_OPTION,
-		OPTION_ROUNDS,
-		OPTION_LIST,
-		OPTION_SVG
-	};
-	static const struct option options[] = {
-		{ "cpu", required_argument, NULL, OPTION_CPU },
-		{ "rounds", required_argument, NULL, OPTION_ROUNDS },
-		{ "list", no_argument, NULL, OPTION_LIST },
-		{ "svg", required_argument, NULL, OPTION_SVG },
-		COMMON_OPTIONS
-	};
 	static char *const everything[] = { "", NULL };
 	struct request request = { .cpu = ANY_CPU };
 	int option;
 
-	while ((option = next_option(argc, argv, options)) != -1) {
+	while ((option = next_option(argc, argv)) != -1) {
 		if (option == OPTION_CPU)
 			request.cpu =
 				(int)number_argument("--cpu", 0, MAX_CPUS - 1);
@@ -195,7 +181,7 @@ static bool measure(struct request request)
 	shows_progress = isatty(STDERR_FILENO);
 	catch_signals();
 	if (!**request.patterns)
-		warn(FULL_RUN
+		warn("A full run takes about 6 minutes and 4 GB of memory."
 		     " This one may use %.1f GB. Ctrl-C keeps the results so far.",
 		     (double)spare_memory() / 1e9);
 
@@ -280,22 +266,7 @@ static int run(int argc, char **argv)
 	return EXIT_TROUBLE;
 }
 
-static const struct command bench_command = {
-	.name = "bench",
-	.arguments = "[OPTION]... [PATTERN]...",
-	.summary = "Run benchmarks, pinned to one CPU and counted by perf",
-	.help = "PATTERN is GROUP[/WORKLOAD[/VARIANT]] or WORKLOAD. Each part may have\n"
-		"wildcards, or stop at a hyphen. The baseline always runs.\n" FULL_RUN
-		"\n"
-		"\nOptions:\n"
-		"  --cpu N               pin to CPU N (the one it starts on)\n"
-		"  --rounds N            time each variant N times (21; 7 on large inputs)\n"
-		"  --svg FILE            also draw the results as a chart\n"
-		"  --list                list the workloads, and run nothing\n"
-		"\nExample:\n"
-		"  ptrtag bench --cpu 2 'tag/*-10k'\n",
-	.run = run,
-};
+static const struct command bench_command = { BENCH_USAGE, .run = run };
 
 int main(int argc, char **argv)
 {

@@ -122,14 +122,3 @@ struct options_text assumptions_to_options(const struct program *program)
 		stpcpy(stpcpy(end, " "), promises.text);
 	return out;
 }
-
-void print_assumptions_help(void)
-{
-	puts("ASSUMPTIONS:\n"
-	     "  --pointer-bits N        the program keeps a pointer's low N bits\n"
-	     "  --sign-extended         and rebuilds the rest from the top one of them\n"
-	     "  --keeps MASK            it keeps exactly these bits\n"
-	     "  --min-address-bits N    it needs at least this much address space\n"
-	     "  --reserves SIZE         it reserves one range this large, such as 256G\n"
-	     "  --max-page-size SIZE    it fails on larger pages\n");
-}

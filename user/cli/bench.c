@@ -23,8 +23,4 @@ static int run(int argc, char **argv)
 	    path, strerror(errno));
 }
 
-const struct command bench_command = {
-	.name = "bench",
-	.summary = "Run benchmarks, pinned to one CPU and counted by perf",
-	.run = run,
-};
+const struct command bench_command = { BENCH_USAGE, .run = run };

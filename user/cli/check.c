@@ -142,19 +142,10 @@ static json_t *check_to_json(const struct check *check)
 
 static void parse(struct check *check, int argc, char **argv)
 {
-	enum {
-		OPTION_HOST = FIRST_OPTION_AFTER_ASSUMPTIONS
-	};
-	static const struct option own_options[] = {
-		{ "host", required_argument, NULL, OPTION_HOST },
-		ASSUMPTION_OPTIONS,
-		COMMON_OPTIONS
-	};
-	const struct option *options = with_promise_options(own_options);
 	struct given_assumptions given = { 0 };
 	int option;
 
-	while ((option = next_option(argc, argv, options)) != -1) {
+	while ((option = next_option(argc, argv)) != -1) {
 		if (option == OPTION_HOST)
 			add_hosts(&check->hosts, optarg, false);
 		else
@@ -195,18 +186,4 @@ static int run(int argc, char **argv)
 	return exit_status_of(check.answers);
 }
 
-static void print_help(void)
-{
-	print_assumptions_help();
-	print_promises_help();
-}
-
-const struct command check_command = {
-	.name = "check",
-	.arguments = "ASSUMPTIONS [PROMISES] [--host HOST]...",
-	.summary = "Say where a layout of your own, or a minimum, holds",
-	.print_help = print_help,
-	.help = "\nOptions:\n" SEVERAL_HOSTS_HELP "\nExample:\n"
-		"  ptrtag check --pointer-bits 48 --host all\n",
-	.run = run,
-};
+const struct command check_command = { CHECK_USAGE, .run = run };

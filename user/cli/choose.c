@@ -134,13 +134,6 @@ static json_t *choice_to_json(const struct choice *choice)
 
 static int run(int argc, char **argv)
 {
-	enum {
-		OPTION_HOST = FIRST_OPTION_AFTER_NEEDS
-	};
-	static const struct option own_options[] = {
-		{ "host", required_argument, NULL, OPTION_HOST }, COMMON_OPTIONS
-	};
-	const struct option *options = with_need_options(own_options);
 	struct given_needs given = { 0 };
 	struct program program = { 0 };
 	const char *host = NULL;
@@ -149,7 +142,7 @@ static int run(int argc, char **argv)
 	struct choice choice;
 	int option;
 
-	while ((option = next_option(argc, argv, options)) != -1) {
+	while ((option = next_option(argc, argv)) != -1) {
 		if (option == OPTION_HOST)
 			take_once(&host, "--host");
 		else
@@ -169,15 +162,4 @@ static int run(int argc, char **argv)
 	return verdict.answer == RUNS ? EXIT_YES : EXIT_NO;
 }
 
-const struct command choose_command = {
-	.name = "choose",
-	.arguments = "NEEDS [--host HOST]",
-	.summary =
-		"Pick a safe scheme, draw it, and say why others are refused",
-	.print_help = print_needs_help,
-	.help = "\nOptions:\n"
-		"  --host HOST           a saved report, - for stdin, or a name from ptrtag hosts\n"
-		"\nExample:\n"
-		"  ptrtag choose --tag-bits 16 --align 8 --host x86-64-la57\n",
-	.run = run,
-};
+const struct command choose_command = { CHOOSE_USAGE, .run = run };

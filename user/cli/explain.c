@@ -41,23 +41,10 @@ static uint64_t parse_value(char **words)
 
 static struct request parse(int argc, char **argv)
 {
-	enum {
-		OPTION_HOST = FIRST_LONG_OPTION,
-		OPTION_MAPS,
-		OPTION_PID,
-		OPTION_CORE
-	};
-	static const struct option options[] = {
-		{ "host", required_argument, NULL, OPTION_HOST },
-		{ "maps", required_argument, NULL, OPTION_MAPS },
-		{ "pid", required_argument, NULL, OPTION_PID },
-		{ "core", required_argument, NULL, OPTION_CORE },
-		COMMON_OPTIONS
-	};
 	struct request request = { 0 };
 	int option;
 
-	while ((option = next_option(argc, argv, options)) != -1) {
+	while ((option = next_option(argc, argv)) != -1) {
 		if (option == OPTION_HOST) {
 			take_once(&request.host, "--host");
 		} else if (option == OPTION_MAPS) {
@@ -172,19 +159,4 @@ static int run(int argc, char **argv)
 	return readings.is_wild ? EXIT_NO : EXIT_YES;
 }
 
-const struct command explain_command = {
-	.name = "explain",
-	.arguments =
-		"VALUE [--host HOST] [--maps FILE | --pid N | --core FILE]",
-	.summary = "Say what an address from a crash is",
-	.help = "VALUE is a number, or a whole line of gdb, dmesg or a tombstone. The status is 1\n"
-		"if it is just wild.\n"
-		"\nOptions:\n"
-		"  --host HOST           a saved report, - for stdin, or a name from ptrtag hosts\n"
-		"  --maps FILE           the process's mappings, from /proc, gdb or a tombstone\n"
-		"  --pid N               those of a running process\n"
-		"  --core FILE           those in a core dump\n"
-		"\nExample:\n"
-		"  ptrtag explain 0xffffffffa0001000 --host arm64\n",
-	.run = run,
-};
+const struct command explain_command = { EXPLAIN_USAGE, .run = run };

@@ -20,10 +20,6 @@ struct host_choice {
 	size_t count;
 };
 
-#define SEVERAL_HOSTS_HELP                                                                 \
-	"  --host HOST           a saved report, - for stdin, a name from ptrtag hosts,\n" \
-	"                        or all of those; may be repeated\n"
-
 void add_hosts(struct host_choice *choice, const char *argument, bool try_abis);
 
 #endif

@@ -49,10 +49,9 @@ static void print_one(const struct named_host *host)
 
 static int run(int argc, char **argv)
 {
-	static const struct option options[] = { COMMON_OPTIONS };
 	const struct named_host *only = NULL;
 
-	next_option(argc, argv, options);
+	next_option(argc, argv);
 	if (optind < argc)
 		only = require_named_host(argv[optind++]);
 	refuse_arguments(argc, argv);
@@ -70,12 +69,4 @@ static int run(int argc, char **argv)
 	return EXIT_YES;
 }
 
-const struct command hosts_command = {
-	.name = "hosts",
-	.arguments = "[NAME]",
-	.summary = "List the hosts that --host knows by name",
-	.help = "With --json it prints their reports, one on each line.\n"
-		"\nExample:\n"
-		"  ptrtag hosts --json | ptrtag survey - --tag-bits 3 --align 8\n",
-	.run = run,
-};
+const struct command hosts_command = { HOSTS_USAGE, .run = run };

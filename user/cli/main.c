@@ -11,26 +11,13 @@ static const struct command *const commands[] = {
 	&trace_command, &survey_command,  &hosts_command, &help_command,
 };
 
-static void list_commands(void)
-{
-	puts("Commands (probe if none is given):");
-	for_each(command, commands)
-		printf("  %-8s %s\n", (*command)->name, (*command)->summary);
-}
-
 static int run_probe(int argc, char **argv)
 {
 	return probe_command.run(argc, argv);
 }
 
-static const struct command no_command = {
-	.name = "[COMMAND]",
-	.arguments = "[OPTION]...",
-	.summary = "Find out which bits of a pointer are free here, and why",
-	.print_help = list_commands,
-	.help = "",
-	.run = run_probe,
-};
+static const struct command no_command = { PTRTAG_HELP, PROBE_OPTIONS,
+					   .run = run_probe };
 
 static const struct command *find_command(const char *name)
 {
@@ -42,10 +29,9 @@ static const struct command *find_command(const char *name)
 
 static int run_help(int argc, char **argv)
 {
-	static const struct option options[] = { COMMON_OPTIONS };
 	const struct command *command = &no_command;
 
-	next_option(argc, argv, options);
+	next_option(argc, argv);
 	if (optind < argc)
 		command = find_command(argv[optind++]);
 	refuse_arguments(argc, argv);
@@ -53,13 +39,7 @@ static int run_help(int argc, char **argv)
 	run_command(command, 2, (char *[]){ argv[0], "--help", NULL });
 }
 
-static const struct command help_command = {
-	.name = "help",
-	.arguments = "[COMMAND]",
-	.summary = "Print this list, or the help of one command",
-	.help = "It is the same as --help.\n",
-	.run = run_help,
-};
+static const struct command help_command = { HELP_USAGE, .run = run_help };
 
 int main(int argc, char **argv)
 {

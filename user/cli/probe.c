@@ -49,17 +49,6 @@ static void count_usage(struct report *report)
 
 static int run(int argc, char **argv)
 {
-	enum {
-		OPTION_USAGE = FIRST_LONG_OPTION,
-		OPTION_FORMAT,
-		OPTION_OUTPUT
-	};
-	static const struct option options[] = {
-		{ "usage", no_argument, NULL, OPTION_USAGE },
-		{ "format", required_argument, NULL, OPTION_FORMAT },
-		{ "output", required_argument, NULL, OPTION_OUTPUT },
-		COMMON_OPTIONS
-	};
 	const char *format_name = NULL, *path = NULL;
 	const struct format *format;
 	struct output output;
@@ -67,7 +56,7 @@ static int run(int argc, char **argv)
 	bool usage = false;
 	int option;
 
-	while ((option = next_option(argc, argv, options)) != -1) {
+	while ((option = next_option(argc, argv)) != -1) {
 		if (option == OPTION_FORMAT)
 			take_once(&format_name, "--format");
 		else if (option == OPTION_OUTPUT)
@@ -90,15 +79,4 @@ static int run(int argc, char **argv)
 	return EXIT_YES;
 }
 
-const struct command probe_command = {
-	.name = "probe",
-	.arguments = "[OPTION]...",
-	.summary = "Report this host's address widths and tagging features",
-	.help = "Options:\n"
-		"  --usage               count the processes that use them, as ps does\n"
-		"  --format FORMAT       text, json, prometheus or nfd\n"
-		"  --output FILE         write there, whole or not at all\n"
-		"\nExample:\n"
-		"  ptrtag probe --json > host.json\n",
-	.run = run,
-};
+const struct command probe_command = { PROBE_USAGE, .run = run };

@@ -50,12 +50,11 @@ static json_t *census_to_json(const struct census *census)
 
 static int run(int argc, char **argv)
 {
-	static const struct option options[] = { COMMON_OPTIONS };
 	struct error error;
 	struct report report;
 	struct census census;
 
-	next_option(argc, argv, options);
+	next_option(argc, argv);
 	refuse_arguments(argc, argv);
 	report_this_host(&report, false);
 	if (!take_census(&census, &report.found.facts, &error))
@@ -69,10 +68,4 @@ static int run(int argc, char **argv)
 	return EXIT_YES;
 }
 
-const struct command ps_command = {
-	.name = "ps",
-	.arguments = "[OPTION]...",
-	.summary = "List processes that use high addresses, tagging or 32 bits",
-	.help = "It needs root, or CAP_BPF and CAP_PERFMON.\n",
-	.run = run,
-};
+const struct command ps_command = { PS_USAGE, .run = run };

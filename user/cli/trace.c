@@ -25,25 +25,12 @@ struct request {
 
 static struct request parse(int argc, char **argv)
 {
-	enum {
-		OPTION_X32_CALLS = FIRST_LONG_OPTION,
-		OPTION_BUFFER,
-		OPTION_OUTPUT
-	};
-	static const struct option options[] = {
-		{ "pid", required_argument, NULL, 'p' },
-		{ "x32-calls", no_argument, NULL, OPTION_X32_CALLS },
-		{ "buffer", required_argument, NULL, OPTION_BUFFER },
-		{ "output", required_argument, NULL, OPTION_OUTPUT },
-		COMMON_OPTIONS
-	};
 	unsigned long kib = DEFAULT_BUFFER_KIB;
 	struct request request = { 0 };
 	const char *pid = NULL;
 	int option;
 
-	while ((option = next_option_of(argc, argv, "+:p:" COMMON_LETTERS,
-					options)) != -1) {
+	while ((option = next_option(argc, argv)) != -1) {
 		if (option == 'p') {
 			take_once(&pid, "--pid");
 			request.pid =
@@ -119,19 +106,4 @@ static int run(int argc, char **argv)
 	die("cannot write %s: %s", request.output ?: "the output", error.text);
 }
 
-const struct command trace_command = {
-	.name = "trace",
-	.arguments = "[OPTION]... [-p PID | -- COMMAND...]",
-	.summary =
-		"Show high mappings, tagging, x32 and crashes as they happen",
-	.help = "It watches every process, or one with its threads and new children. A\n"
-		"command's exit status is passed on. It needs root, or CAP_BPF and CAP_PERFMON.\n"
-		"\nOptions:\n"
-		"  -p, --pid PID         watch this process, until it ends\n"
-		"  --x32-calls           show x32 system calls too; this slows every call\n"
-		"  --buffer KIB          room for events that wait to be shown (4096)\n"
-		"  --output FILE         write there, apart from the command's own output\n"
-		"\nExample:\n"
-		"  ptrtag trace --json --output events.jsonl -- make check\n",
-	.run = run,
-};
+const struct command trace_command = { TRACE_USAGE, .run = run };

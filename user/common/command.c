@@ -9,22 +9,6 @@ bool json_wanted;
 
 static const struct command *running;
 
-static void print_help(void)
-{
-	printf("Usage: ptrtag %s %s\n\n%s.\n\n", running->name,
-	       running->arguments, running->summary);
-	if (running->print_help)
-		running->print_help();
-	printf("%s\n"
-	       "Every command takes:\n"
-	       "  -J, --json            print JSON\n"
-	       "  -h, --help            print its help\n"
-	       "  -V, --version         print the version\n\n"
-	       "Exit status: 0 yes, 1 no, 2 bad input or could not tell.\n"
-	       "The manual is ptrtag(1).\n",
-	       running->help);
-}
-
 void run_command(const struct command *command, int argc, char **argv)
 {
 	/* Jansson's parser would take a failure for bad input, or drop a character. */
@@ -33,34 +17,36 @@ void run_command(const struct command *command, int argc, char **argv)
 	finish(command->run(argc, argv));
 }
 
-static _Noreturn void die_of_option(const char *word,
-				    const struct option *options)
+const char *option_name(int option)
 {
-	for (; options->name; options++)
-		if (optopt == options->val)
-			die("--%s takes no value", options->name);
+	const struct option *each = running->options;
+
+	while (each->name && each->val != option)
+		each++;
+	return each->name;
+}
+
+static _Noreturn void die_of_option(const char *word)
+{
+	if (option_name(optopt))
+		die("--%s takes no value", option_name(optopt));
 	if (optopt)
 		die("unknown option -%c; see --help", optopt);
 	die("unknown or ambiguous option %s; see --help", word);
 }
 
-int next_option(int argc, char **argv, const struct option *options)
-{
-	return next_option_of(argc, argv, ":" COMMON_LETTERS, options);
-}
-
-int next_option_of(int argc, char **argv, const char *letters,
-		   const struct option *options)
+int next_option(int argc, char **argv)
 {
 	for (;;) {
-		int option = getopt_long(argc, argv, letters, options, NULL);
+		int option = getopt_long(argc, argv, running->letters,
+					 running->options, NULL);
 
 		switch (option) {
 		case 'J':
 			json_wanted = true;
 			break;
 		case 'h':
-			print_help();
+			fputs(running->help, stdout);
 			finish(EXIT_YES);
 		case 'V':
 			puts("ptrtag " PTRTAG_VERSION);
@@ -68,7 +54,7 @@ int next_option_of(int argc, char **argv, const char *letters,
 		case ':':
 			die("%s needs a value", argv[optind - 1]);
 		case '?':
-			die_of_option(argv[optind - 1], options);
+			die_of_option(argv[optind - 1]);
 		default:
 			return option;
 		}

@@ -4,17 +4,17 @@
 #define PTRTAG_COMMON_COMMAND_H
 
 #include <getopt.h>
+#include <usage.h>
 
 #include "json.h"
 #include "print.h"
 
+/* All but .run come from cli/help.txt, through a macro of <usage.h> such as PROBE_USAGE. */
 struct command {
 	const char *name;
-	const char *arguments;
-	const char *summary;
-	void (*print_help)(
-		void); /* if set, for a part that comes before .help */
-	const char *help; /* its own options, and examples */
+	const char *help;
+	const char *letters; /* these two are for getopt_long() */
+	const struct option *options;
 	int (*run)(int argc, char **argv);
 };
 
@@ -25,28 +25,14 @@ _Noreturn void run_command(const struct command *command, int argc,
 /* Set by --json, which every command has. */
 extern bool json_wanted;
 
-/* Ends every table of options. */
-/* clang-format off */
-#define COMMON_OPTIONS                         \
-	{ "json", no_argument, NULL, 'J' },    \
-	{ "help", no_argument, NULL, 'h' },    \
-	{ "version", no_argument, NULL, 'V' }, \
-	{ 0 }
-/* clang-format on */
-
-/* Long options without a letter count up from here. */
-#define FIRST_LONG_OPTION 256
-
 /*
- * The next of the command's own options, or -1. It handles the common ones,
- * and exits on a bad one.
+ * The next of the command's own options, as a letter or an OPTION_ number; or -1. It
+ * handles the common ones, and exits on a bad one.
  */
-int next_option(int argc, char **argv, const struct option *options);
+int next_option(int argc, char **argv);
 
-/* The same, with getopt's string of @letters. */
-#define COMMON_LETTERS "JhV"
-int next_option_of(int argc, char **argv, const char *letters,
-		   const struct option *options);
+/* The name of the running command's @option, less its dashes. */
+const char *option_name(int option);
 
 /* Exits if anything follows the options. */
 void refuse_arguments(int argc, char **argv);

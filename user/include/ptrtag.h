@@ -35,6 +35,6 @@
 #include "ptrtag/word.h"
 #include "ptrtag/word32.h"
 
-#define PTRTAG_VERSION "0.1.0"
+#define PTRTAG_VERSION "0.2.0"
 
 #endif

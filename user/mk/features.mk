@@ -71,7 +71,7 @@ missing = { echo "$(1) is missing. Install $(2) (its Debian name)$(4)$(if $(3),$
 require_library = echo 'int main() {}' | $(link) $(CPPFLAGS) $(dependency_flags) -w -include $(1) -xc - $(jansson_libs) $(2) \
 	-o $@.out 2>$@.log || $(call missing,$(if $(STATIC),A static )lib$(@F) for $(CC) (see $@.log),$(3),$(4),$(static_hint))
 static_hint = $(if $(STATIC),$(comma) or first run make static-deps with the same variables)
-# require_program PROGRAM PACKAGE SWITCH
+# require_program PROGRAM PACKAGE [SWITCH]
 require_program = command -v $(1) >/dev/null || $(call missing,$(1),$(2),$(3))
 
 require_jansson = $(call require_library,jansson.h,,libjansson-dev)
@@ -81,7 +81,7 @@ require_dw = $(call require_library,elfutils/libdw.h,$(dw_libs) $(elf_libs),libd
 require_archive = $(call require_library,archive.h,$(archive_libs),libarchive-dev$(if $(STATIC), $(archive_packages)),WITH_ARCHIVE)
 require_bpf = $(call require_library,bpf/libbpf.h,-lbpf $(elf_libs),libbpf-dev,WITH_BPF); \
 	$(call require_program,$(BPF_CC),clang,WITH_BPF); $(call require_program,$(BPFTOOL),bpftool,WITH_BPF)
-require_awk = $(call require_program,awk,mawk,WITH_BENCH)
+require_awk = $(call require_program,awk,mawk)
 
 required := $(O)/obj/required
 requirements := $(addprefix $(required)/,jansson $(if $(call with,BPF)$(call with,ELF),elf) $(if $(call with,BPF),bpf) \

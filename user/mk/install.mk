@@ -11,7 +11,10 @@ DATADIR ?= $(PREFIX)/share
 MANDIR ?= $(DATADIR)/man
 UNITDIR ?= $(PREFIX)/lib/systemd/system
 
-functions = $(shell sed -n 's/^\t\(ptrtag_.*[^_]\);$$/\1/p' user/lib/libptrtag.map)
+define newline
+
+
+endef
 
 # Both lists are read twice: with the verb put, and with the verb take.
 define library_files
@@ -22,15 +25,15 @@ $(call $(1)_files,$(DATADIR)/libptrtag,user/dist/gdb/ptrtag-gdb.py)
 $(call $(1)_files,$(INCLUDEDIR)/ptrtag,$(wildcard user/include/ptrtag/*.h))
 $(call $(1)_filled,$(LIBDIR)/pkgconfig,user/dist/ptrtag.pc)
 $(call $(1)_filled,$(LIBDIR)/cmake/ptrtag,$(wildcard user/dist/cmake/*))
-$(call $(1)_filled,$(MANDIR)/man3,user/man/libptrtag.3 user/man/ptrtag_value.3)
-$(call $(1)_links,$(MANDIR)/man3,$(functions:=.3),libptrtag.3)
+$(call $(1)_filled,$(MANDIR)/man3,$(library_pages))
+$(foreach subject,$(man_subjects),$(call $(1)_links,$(MANDIR)/man3,$(addsuffix .3,$(call functions_of,$(subject))),ptrtag-$(subject).3)$(newline))
 endef
 
 define command_files
 $(call $(1)_files,$(BINDIR),$(if $(filter put,$(1)),$(programs),ptrtag ptrtag-bench),755)
-$(call $(1)_filled,$(MANDIR)/man1,user/man/ptrtag.1)
+$(call $(1)_filled,$(MANDIR)/man1,$(man)/ptrtag.1)
 $(call $(1)_links,$(MANDIR)/man1,ptrtag-bench.1,ptrtag.1)
-$(call $(1)_filled,$(MANDIR)/man5,user/man/ptrtag-report.5)
+$(call $(1)_filled,$(MANDIR)/man5,$(man)/ptrtag-report.5)
 $(call $(1)_files,$(DATADIR)/bash-completion/completions,user/dist/bash/ptrtag)
 $(call $(1)_files,$(DATADIR)/ptrtag,user/dist/ansible/survey.yml user/dist/prometheus/alerts.yml)
 $(call $(1)_files,$(DATADIR)/ptrtag/fleet,$(wildcard user/examples/fleet/*))
@@ -42,7 +45,7 @@ endef
 staged = $(call quote,$(DESTDIR)$(1))
 enter = $(if $(V),,@)set -e; umask 022; mkdir -p $(call staged,$(1)); to=$(call staged,$(1));
 replacement = $(subst |,\|,$(subst &,\&,$(subst \,\\,$(1))))
-fill = sed $(foreach name,VERSION SONAME PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR,\
+fill = sed $(foreach name,VERSION DATE SONAME PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR,\
 	-e $(call quote,s|@$(name)@|$(call replacement,$($(name)))|g))
 
 put_files = $(enter) install -m $(or $(3),644) $(2) "$$to"

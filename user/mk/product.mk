@@ -11,6 +11,7 @@ CFLAGS ?= -O2 -g
 PKG_CONFIG ?= $(CROSS_COMPILE)pkg-config
 
 VERSION := $(shell sed -n 's/^.define PTRTAG_VERSION "\(.*\)"/\1/p' user/include/ptrtag.h)
+DATE := 2027-01-02
 SONAME := libptrtag.so.1
 library_file := $(SONAME).$(VERSION)
 
@@ -56,6 +57,7 @@ cli_objects := $(call objects,$(call sources_in,cli cli/inspect cli/survey cli/t
 product_archives := $(O)/obj/parts.a $(O)/libptrtag.a
 
 include user/mk/features.mk
+include user/mk/text.mk
 
 # Without a PLT, the first call does not wait for the dynamic linker.
 $(lib_objects): own_flags := -fPIC -fvisibility=hidden -fno-plt

@@ -4,8 +4,9 @@
 #include "common/json.h"
 #include "needs.h"
 
-#define ROW(member, type, role, ...) \
-	{ #member, NEED_IS_##type, NEED_IS_##role, __VA_ARGS__ },
+#define ROW(member, type, role, least, most, limit_of_advice, words, help) \
+	{ #member, NEED_IS_##type,  NEED_IS_##role, least,                 \
+	  most,	   limit_of_advice, words },
 #define GET(member, ...)    \
 	case NEED_##member: \
 		return needs->member;

@@ -31,7 +31,7 @@ struct need {
 	enum need_type type;
 	enum need_role role;
 	size_t least, most, limit_of_advice;
-	const char *words, *help;
+	const char *words;
 };
 
 extern const struct need need_table[NR_NEEDS];

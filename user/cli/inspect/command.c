@@ -199,22 +199,10 @@ static void finish_json(struct inspection *all)
 
 static struct ptrtag_needs parse(struct inspection *all, int argc, char **argv)
 {
-	enum {
-		OPTION_HOST = FIRST_OPTION_AFTER_NEEDS,
-		OPTION_ROOT,
-		OPTION_ALL
-	};
-	static const struct option own_options[] = {
-		{ "host", required_argument, NULL, OPTION_HOST },
-		{ "root", required_argument, NULL, OPTION_ROOT },
-		{ "all", no_argument, NULL, OPTION_ALL },
-		COMMON_OPTIONS
-	};
-	const struct option *options = with_promise_options(own_options);
 	struct given_needs promises = { 0 };
 	int option;
 
-	while ((option = next_option(argc, argv, options)) != -1) {
+	while ((option = next_option(argc, argv)) != -1) {
 		if (option == OPTION_HOST)
 			add_hosts(&all->hosts, optarg, true);
 		else if (option == OPTION_ROOT)
@@ -259,23 +247,4 @@ static int run(int argc, char **argv)
 	return all.nr_errors ? EXIT_TROUBLE : exit_status_of(all.answers);
 }
 
-static void print_help(void)
-{
-	puts("A FILE is an executable, a shared object, a directory, an archive, a package\n"
-	     "or a saved container image. Its libraries are read too.\n");
-	print_promises_help();
-}
-
-const struct command inspect_command = {
-	.name = "inspect",
-	.arguments = "[--host HOST]... [PROMISES] [OPTION]... FILE...",
-	.summary =
-		"Find what programs assume, and whether that holds on a host",
-	.print_help = print_help,
-	.help = "\nOptions:\n" SEVERAL_HOSTS_HELP
-		"  --root DIR            find libraries in this tree of another system\n"
-		"  --all                 list the files that run too, and all the evidence\n"
-		"\nExample:\n"
-		"  ptrtag inspect --host arm64-16k /opt/app\n",
-	.run = run,
-};
+const struct command inspect_command = { INSPECT_USAGE, .run = run };

@@ -39,31 +39,6 @@ static void take_host(struct request *request)
 
 static struct request parse(int argc, char **argv)
 {
-	enum {
-		OPTION_BINARY = FIRST_OPTION_AFTER_ASSUMPTIONS,
-		OPTION_ROOT,
-		OPTION_EXPECT,
-		OPTION_SINCE,
-		OPTION_HOST,
-		OPTION_BLOCKERS,
-		OPTION_CSV,
-		OPTION_HTML,
-		OPTION_OUTPUT
-	};
-	static const struct option own_options[] = {
-		{ "binary", required_argument, NULL, OPTION_BINARY },
-		{ "root", required_argument, NULL, OPTION_ROOT },
-		{ "expect", required_argument, NULL, OPTION_EXPECT },
-		{ "host", required_argument, NULL, OPTION_HOST },
-		{ "since", required_argument, NULL, OPTION_SINCE },
-		{ "blockers", no_argument, NULL, OPTION_BLOCKERS },
-		{ "csv", no_argument, NULL, OPTION_CSV },
-		{ "html", no_argument, NULL, OPTION_HTML },
-		{ "output", required_argument, NULL, OPTION_OUTPUT },
-		ASSUMPTION_OPTIONS,
-		COMMON_OPTIONS
-	};
-	const struct option *options = with_need_options(own_options);
 	struct request request = {
 		.paths = or_out_of_memory(calloc((size_t)argc, sizeof(char *))),
 		.binaries =
@@ -71,7 +46,7 @@ static struct request parse(int argc, char **argv)
 	};
 	int option;
 
-	while ((option = next_option(argc, argv, options)) != -1) {
+	while ((option = next_option(argc, argv)) != -1) {
 		if (option == OPTION_BINARY) {
 			request.binaries[request.nr_binaries++] = optarg;
 		} else if (option == OPTION_ROOT) {
@@ -226,30 +201,4 @@ static int run(int argc, char **argv)
 	return status;
 }
 
-static void print_help(void)
-{
-	print_assumptions_help();
-	print_needs_help();
-}
-
-const struct command survey_command = {
-	.name = "survey",
-	.arguments = "PATH... [NEEDS] [ASSUMPTIONS] [OPTION]...",
-	.summary = "Merge reports: which scheme is safe on a whole fleet",
-	.print_help = print_help,
-	.help = "\nA PATH is a file of reports, a directory of such files, or - for stdin.\n"
-		"\nOptions:\n"
-		"  --binary FILE         also say where this program, directory or archive will\n"
-		"                        not run; may be repeated\n"
-		"  --root DIR            find its libraries in this tree of another system\n"
-		"  --expect HOSTS        each host in this file, or list, must have a report\n"
-		"  --host NAME           add a named host, or all of them; may be repeated\n"
-		"  --since OLD           compare with older reports, or an older --json survey\n"
-		"  --blockers            print only the names of the hosts that block\n"
-		"  --csv                 print a row for each host\n"
-		"  --html                print one page, with charts and a table of hosts\n"
-		"  --output FILE         write there, whole or not at all\n"
-		"\nExample:\n"
-		"  ptrtag survey reports/ --expect hosts.txt --tag-bits 16 --align 8\n",
-	.run = run,
-};
+const struct command survey_command = { SURVEY_USAGE, .run = run };

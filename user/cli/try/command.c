@@ -35,32 +35,10 @@ static char *existing(const char *option, const char *path, mode_t type)
 /* Returns the path of --output, or NULL. */
 static const char *parse(struct try_options *try, int argc, char **argv)
 {
-	enum {
-		OPTION_HOST = FIRST_LONG_OPTION,
-		OPTION_ROOT,
-		OPTION_KERNEL,
-		OPTION_MEMORY,
-		OPTION_REPEAT,
-		OPTION_TIMEOUT,
-		OPTION_COMPARE_OUTPUT,
-		OPTION_OUTPUT
-	};
-	static const struct option options[] = {
-		{ "host", required_argument, NULL, OPTION_HOST },
-		{ "root", required_argument, NULL, OPTION_ROOT },
-		{ "kernel", required_argument, NULL, OPTION_KERNEL },
-		{ "memory", required_argument, NULL, OPTION_MEMORY },
-		{ "repeat", required_argument, NULL, OPTION_REPEAT },
-		{ "timeout", required_argument, NULL, OPTION_TIMEOUT },
-		{ "compare-output", no_argument, NULL, OPTION_COMPARE_OUTPUT },
-		{ "output", required_argument, NULL, OPTION_OUTPUT },
-		COMMON_OPTIONS
-	};
 	const char *host = NULL, *root = NULL, *kernel = NULL, *output = NULL;
 	int option;
 
-	while ((option = next_option_of(argc, argv, "+:" COMMON_LETTERS,
-					options)) != -1) {
+	while ((option = next_option(argc, argv)) != -1) {
 		if (option == OPTION_HOST)
 			take_once(&host, "--host");
 		else if (option == OPTION_ROOT)
@@ -139,26 +117,4 @@ static int run(int argc, char **argv)
 					    EXIT_TROUBLE;
 }
 
-const struct command try_command = {
-	.name = "try",
-	.arguments = "[--host NAME] [OPTION]... -- COMMAND...",
-	.summary =
-		"Run a program under a host's worst case, and explain a failure",
-	.help = "With --host it runs in QEMU, with no network, and its writes are thrown away.\n"
-		"Without, it runs here, and a second time if it fails. The verdict goes to\n"
-		"standard error. The status is 0 if it survives, 1 if it breaks, and 2 if it\n"
-		"fails on an ordinary host too.\n"
-		"\nOptions:\n"
-		"  --host NAME           a name from ptrtag hosts\n"
-		"  --root DIR            the system's tree to run in, for another architecture\n"
-		"  --kernel FILE         boot this kernel, and fetch none\n"
-		"  --memory MIB          the guest's memory, which also holds its writes (2048)\n"
-		"  --repeat N            run it up to N times, for a failure that comes and goes\n"
-		"  --timeout SECONDS     for each run; 0 for none (600)\n"
-		"  --compare-output      it also breaks if its output is not the control's\n"
-		"  --output FILE         write the verdict there too; otherwise --json takes\n"
-		"                        standard output, and the program's goes to stderr\n"
-		"\nExample:\n"
-		"  ptrtag try --host x86-64-la57 -- jsc test.js\n",
-	.run = run,
-};
+const struct command try_command = { TRY_USAGE, .run = run };

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-# Gathers a report from every host, for `ptrtag survey`. docs/survey.md lists the variables.
+# Gathers a report from every host, for `ptrtag survey`. docs/collecting.md lists the variables.
 ---
 - name: Gather ptrtag reports
   hosts: "{{ ptrtag_hosts | default('all') }}"

@@ -25,7 +25,7 @@ struct ptrtag_atomic {
 	uintptr_t lock; /* only where the CPU cannot swap two words */
 };
 
-/* The pointer and the count, as a thread last saw them. */
+/* The pointer and the count, as a thread last saw them. The members are private. */
 typedef struct ptrtag_snapshot {
 	uintptr_t word, wide_count, spare, kept;
 } ptrtag_snapshot;
@@ -40,7 +40,11 @@ PTRTAG_API bool ptrtag_atomic_swap_(struct ptrtag_atomic *atomic,
 /*
  * Makes it NULL, with a count of 0. needs->tag_bits is the narrowest counter
  * that you can trust, from 1 to PTRTAG_WORD_BITS. Besides, the needs may only
- * make promises: align, addresses and untagged_heap. Otherwise, -EINVAL.
+ * make promises: align, addresses and untagged_heap.
+ *
+ * Return: 0, or a negative errno.
+ * -EINVAL: the needs are not as above.
+ * -E2BIG: a need is set that this library is too old to know.
  */
 PTRTAG_INLINE int ptrtag_atomic_init(struct ptrtag_atomic *atomic,
 				     const struct ptrtag_needs *needs)
@@ -48,7 +52,7 @@ PTRTAG_INLINE int ptrtag_atomic_init(struct ptrtag_atomic *atomic,
 	return ptrtag_atomic_init_(atomic, needs, ptrtag_this_abi_());
 }
 
-/* How wide the counter came out. */
+/* Return: how wide the counter came out. */
 PTRTAG_INLINE unsigned int
 ptrtag_atomic_counter_bits(const struct ptrtag_atomic *atomic)
 {
@@ -57,10 +61,16 @@ ptrtag_atomic_counter_bits(const struct ptrtag_atomic *atomic)
 		       PTRTAG_WORD_BITS;
 }
 
-/* False if it needs two words, and the CPU cannot swap two: it then has a spinlock. */
+/*
+ * Return: false if it needs two words, and the CPU cannot swap two: it then has
+ * a spinlock.
+ */
 PTRTAG_API bool ptrtag_atomic_is_lock_free(const struct ptrtag_atomic *atomic);
 
-/* True of every pointer that keeps the promises. */
+/*
+ * Return: whether @p may be stored, as every pointer that keeps the promises
+ * may.
+ */
 PTRTAG_INLINE bool ptrtag_atomic_fits(const struct ptrtag_atomic *atomic,
 				      const void *p)
 {
@@ -70,6 +80,8 @@ PTRTAG_INLINE bool ptrtag_atomic_fits(const struct ptrtag_atomic *atomic,
 /*
  * An acquiring load. The count is read first, so if the two words do not belong
  * together, the count is stale, and a swap fails.
+ *
+ * Return: the pointer and the count.
  */
 PTRTAG_INLINE ptrtag_snapshot
 ptrtag_atomic_load(const struct ptrtag_atomic *atomic)
@@ -84,12 +96,15 @@ ptrtag_atomic_load(const struct ptrtag_atomic *atomic)
 	return seen;
 }
 
+/* Return: the snapshot's pointer. */
 PTRTAG_INLINE void *ptrtag_atomic_ptr(ptrtag_snapshot seen)
 {
 	return (void *)(seen.word & seen.kept);
 }
 
-/* How many swaps have succeeded, modulo 2^ptrtag_atomic_counter_bits(). */
+/*
+ * Return: how many swaps have succeeded, modulo 2^ptrtag_atomic_counter_bits().
+ */
 PTRTAG_INLINE uintptr_t ptrtag_atomic_count(ptrtag_snapshot seen)
 {
 	uintptr_t count = seen.wide_count, next = 1;
@@ -116,8 +131,10 @@ PTRTAG_INLINE uintptr_t ptrtag_atomic_count(ptrtag_snapshot seen)
 
 /*
  * If nothing has changed since *@seen, stores @p, which must fit, with the next
- * count. If something has, returns false and renews *@seen. It acquires and
- * releases, and like a weak compare-and-swap, it belongs in a loop.
+ * count. It acquires and releases, and like a weak compare-and-swap, it belongs
+ * in a loop.
+ *
+ * Return: true if it stored; otherwise it has renewed *@seen.
  */
 PTRTAG_CHECKED_ ptrtag_atomic_swap(struct ptrtag_atomic *atomic,
 				   ptrtag_snapshot *seen, const void *p)

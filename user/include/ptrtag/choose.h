@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Choosing a scheme. The inline wrappers pass on the sizes of this header's
- * structs and the schemes that it knows, so that a newer library never picks
- * one that this program cannot decode.
+ * Choosing a scheme that is safe. These calls are thread-safe, and change nothing
+ * in the process. They tell the library which schemes this header knows, so that
+ * a newer library never picks one that the program cannot decode.
  */
 #ifndef PTRTAG_CHOOSE_H
 #define PTRTAG_CHOOSE_H
@@ -48,8 +48,10 @@ PTRTAG_API int ptrtag_explain_(const struct ptrtag_facts *facts,
 
 /*
  * Detects this process, then chooses. PTRTAG_SCHEME=name in the environment
- * asks for that scheme instead, and gets it only if it is safe.
+ * asks for that scheme instead, and gets it only if it is safe. Set-uid
+ * programs ignore the variable.
  *
+ * Return: 0 with *@s set, or a negative errno.
  * -ERANGE: no scheme is safe, or the one named is not.
  * -EINVAL: a need is out of range, or no scheme has that name.
  * -E2BIG: a need is set that this library is too old to know.
@@ -61,8 +63,13 @@ PTRTAG_INLINE int ptrtag_select(const struct ptrtag_needs *needs,
 }
 
 /*
- * For a program that fixes ptrtag_layout(kind, needs) at compile time: 0 if
- * that is safe in this process, and -ERANGE if not. Call it at start-up.
+ * For a program that fixes its scheme at compile time, with ptrtag_layout().
+ * Call it at start-up.
+ *
+ * Return: 0 if that scheme is safe in this process, or a negative errno.
+ * -ERANGE: it is not safe.
+ * -EINVAL: a need is out of range.
+ * -E2BIG: a need is set that this library is too old to know.
  */
 PTRTAG_INLINE int ptrtag_verify(enum ptrtag_kind kind,
 				const struct ptrtag_needs *needs)
@@ -71,8 +78,13 @@ PTRTAG_INLINE int ptrtag_verify(enum ptrtag_kind kind,
 }
 
 /*
- * The first scheme that is safe under @facts. It is pure: it reads neither the
- * machine nor the environment. Errors are those of ptrtag_select().
+ * Picks the first scheme that is safe under @facts. It reads neither the
+ * machine nor the environment.
+ *
+ * Return: 0 with *@s set, or a negative errno.
+ * -ERANGE: no scheme is safe.
+ * -EINVAL: a need is out of range.
+ * -E2BIG: a need is set that this library is too old to know.
  */
 PTRTAG_INLINE int ptrtag_choose(const struct ptrtag_facts *facts,
 				const struct ptrtag_needs *needs,
@@ -81,7 +93,15 @@ PTRTAG_INLINE int ptrtag_choose(const struct ptrtag_facts *facts,
 	return ptrtag_choose_(facts, needs, s, ptrtag_this_abi_());
 }
 
-/* The same among @kinds alone: a mask of PTRTAG_KIND_BIT(), or PTRTAG_ALL_KINDS. */
+/*
+ * ptrtag_choose() among @kinds alone: a mask of PTRTAG_KIND_BIT(), or
+ * PTRTAG_ALL_KINDS.
+ *
+ * Return: 0 with *@s set, or a negative errno.
+ * -ERANGE: none of them is safe.
+ * -EINVAL: a need is out of range.
+ * -E2BIG: a need is set that this library is too old to know.
+ */
 PTRTAG_INLINE int ptrtag_choose_among(const struct ptrtag_facts *facts,
 				      const struct ptrtag_needs *needs,
 				      uint32_t kinds, struct ptrtag_scheme *s)
@@ -92,7 +112,14 @@ PTRTAG_INLINE int ptrtag_choose_among(const struct ptrtag_facts *facts,
 	return ptrtag_choose_(facts, needs, s, abi);
 }
 
-/* Returns 0 if @kind is safe and -ERANGE if not; @verdict says why. */
+/*
+ * Says in @verdict why @kind is safe, or is not.
+ *
+ * Return: 0 if it is safe, or a negative errno.
+ * -ERANGE: it is not safe.
+ * -EINVAL: a need is out of range, or @kind is no scheme.
+ * -E2BIG: a need is set that this library is too old to know.
+ */
 PTRTAG_INLINE int ptrtag_explain(const struct ptrtag_facts *facts,
 				 const struct ptrtag_needs *needs,
 				 enum ptrtag_kind kind,
@@ -101,7 +128,13 @@ PTRTAG_INLINE int ptrtag_explain(const struct ptrtag_facts *facts,
 	return ptrtag_explain_(facts, needs, kind, verdict, ptrtag_this_abi_());
 }
 
-/* The most tag bits that any scheme gives beside the other needs. */
+/*
+ * Return: the most tag bits that any scheme gives beside the other needs, or a
+ * negative errno.
+ * -ERANGE: no scheme is safe even without a tag.
+ * -EINVAL: a need is out of range.
+ * -E2BIG: a need is set that this library is too old to know.
+ */
 PTRTAG_INLINE int ptrtag_max_tag_bits(const struct ptrtag_facts *facts,
 				      const struct ptrtag_needs *needs)
 {

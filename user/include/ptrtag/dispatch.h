@@ -20,7 +20,8 @@ struct ptrtag_handlers {
 
 /*
  * Working memory: about 180 KiB, so not for a stack. It needs no initialising.
- * A call that finds it in use, as from a handler, does without it.
+ * A call that finds it in use, as from a handler, does without it. The members
+ * are private.
  */
 struct ptrtag_batch {
 	/* Padded by a cache line, so that the buckets use every cache set. */
@@ -46,14 +47,19 @@ PTRTAG_INLINE void ptrtag_dispatch(struct ptrtag_scheme s,
 	ptrtag_dispatch_(&s, words, n, handlers, batch, context);
 }
 
-/* The tag of a pointer. For any other word, a value that no table reaches. */
+/*
+ * For PTRTAG_DISPATCH().
+ *
+ * Return: the tag of a pointer; for any other word, a value that no table
+ * reaches.
+ */
 PTRTAG_INLINE uintptr_t ptrtag_case(struct ptrtag_scheme s, ptrtag_word w)
 {
 	return ptrtag_is_ptr(s, w) ? ptrtag_tag(s, w) : UINTPTR_MAX;
 }
 
 /*
- * PTRTAG_DISPATCH(table, fallback, tag, (arguments), hot tags...)
+ *	PTRTAG_DISPATCH(table, fallback, tag, (arguments), hot tags...)
  *
  * Calls table[tag](arguments), or @fallback where the array @table has no such
  * entry, and gives its result. Up to four hot tags are tested first, in order;

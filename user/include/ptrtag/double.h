@@ -7,7 +7,7 @@
  * payloads it needs: those lose the payload and stay NaN.
  *
  * high-box, mid-box and low-box keep every double as it is, NaNs too, but for
- * the few that begin with their mark: see box.h.
+ * the negative ones from 2^-767 to below 2^-511 in magnitude.
  *
  * self-tag adds a constant and rotates left by 5, which puts three bits of the
  * exponent on the low tag. It keeps exactly the magnitudes below 2^-959, from
@@ -30,6 +30,7 @@ PTRTAG_HELPER_ bool ptrtag_has_hole_(struct ptrtag_scheme s)
 	return s.ptr_mark >> 60 == PTRTAG_HOLE_;
 }
 
+/* Return: whether the word holds a double. */
 PTRTAG_INLINE bool ptrtag_is_double(struct ptrtag_scheme s, ptrtag_word w)
 {
 	uint64_t bits = w.bits;
@@ -43,7 +44,7 @@ PTRTAG_INLINE bool ptrtag_is_double(struct ptrtag_scheme s, ptrtag_word w)
 
 /*
  * Any 64 bits, from a file or foreign code, become a double and nothing else.
- * Returns false if the scheme has no room for this one: box it then.
+ * Return: false if the scheme has no room for this one: box it then.
  */
 PTRTAG_CHECKED_ ptrtag_pack_double_bits(struct ptrtag_scheme s, uint64_t bits,
 					ptrtag_word *w)
@@ -63,6 +64,10 @@ PTRTAG_CHECKED_ ptrtag_pack_double_bits(struct ptrtag_scheme s, uint64_t bits,
 	return true;
 }
 
+/*
+ * Puts @d into *@w.
+ * Return: false if the scheme has no room for this one: box it then.
+ */
 PTRTAG_CHECKED_ ptrtag_pack_double(struct ptrtag_scheme s, double d,
 				   ptrtag_word *w)
 {
@@ -80,7 +85,10 @@ PTRTAG_CHECKED_ ptrtag_pack_double(struct ptrtag_scheme s, double d,
 	return ptrtag_pack_double_bits(s, bits, w);
 }
 
-/* The word must hold a double. */
+/*
+ * The word must hold a double.
+ * Return: its 64 bits.
+ */
 PTRTAG_INLINE uint64_t ptrtag_double_bits(struct ptrtag_scheme s, ptrtag_word w)
 {
 	uint64_t bits = w.bits;
@@ -91,7 +99,10 @@ PTRTAG_INLINE uint64_t ptrtag_double_bits(struct ptrtag_scheme s, ptrtag_word w)
 	return (bits >> 5 | bits << 59) - ptrtag_self_tag_bias_(s);
 }
 
-/* The word must hold a double. */
+/*
+ * The word must hold a double.
+ * Return: that double.
+ */
 PTRTAG_INLINE double ptrtag_double(struct ptrtag_scheme s, ptrtag_word w)
 {
 	uint64_t bits = ptrtag_double_bits(s, w);

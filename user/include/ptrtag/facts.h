@@ -47,6 +47,7 @@ struct ptrtag_facts {
 #endif
 };
 
+/* Return: facts of which none is known, to fill in by hand. */
 PTRTAG_INLINE struct ptrtag_facts ptrtag_unknown_facts(void)
 {
 	struct ptrtag_facts facts = PTRTAG_ZERO_;
@@ -70,7 +71,7 @@ PTRTAG_INLINE void ptrtag_detect(struct ptrtag_facts *facts)
 	ptrtag_detect_(facts, sizeof(*facts));
 }
 
-/* "unknown", "absent", "disabled", "available" or "active". */
+/* Return: "unknown", "absent", "disabled", "available" or "active". */
 PTRTAG_API const char *ptrtag_state_name(enum ptrtag_state state);
 
 #endif

@@ -1,18 +1,22 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Signed integers of s.int_bits bits in the word. A call that returns false
- * has overflowed, and leaves its result alone: nothing ever wraps.
- *
- * An integer's word is the word for 0, plus i << int_shift, so arithmetic works
- * on the tagged form. Where the integer reaches the top of the word, the CPU's
- * overflow flag is exact. In nan-box the word for 0 lies in the middle of the
- * integers' range, so an overflow leaves that range.
+ * Signed integers in the word. They have s.int_bits bits, and the operands of
+ * arithmetic must be such words. A call that returns false leaves its result
+ * alone: nothing ever wraps.
  */
 #ifndef PTRTAG_INT_H
 #define PTRTAG_INT_H
 
 #include "word.h"
 
+/*
+ * An integer's word is the word for 0, plus i << int_shift, so arithmetic works
+ * on the tagged form. Where the integer reaches the top of the word, the CPU's
+ * overflow flag is exact. In nan-box the word for 0 lies in the middle of the
+ * integers' range, so an overflow leaves that range.
+ */
+
+/* Return: whether the word holds an integer. */
 PTRTAG_INLINE bool ptrtag_is_int(struct ptrtag_scheme s, ptrtag_word w)
 {
 	/*
@@ -25,7 +29,10 @@ PTRTAG_INLINE bool ptrtag_is_int(struct ptrtag_scheme s, ptrtag_word w)
 	return ptrtag_matches_(w, (uintptr_t)s.int_test, (uintptr_t)s.int_mark);
 }
 
-/* One test for both operands of an operation. */
+/*
+ * One test for both operands of an operation.
+ * Return: whether both words hold integers.
+ */
 PTRTAG_INLINE bool ptrtag_are_ints(struct ptrtag_scheme s, ptrtag_word a,
 				   ptrtag_word b)
 {
@@ -36,12 +43,13 @@ PTRTAG_INLINE bool ptrtag_are_ints(struct ptrtag_scheme s, ptrtag_word a,
 	return ptrtag_is_int(s, a) && ptrtag_is_int(s, b);
 }
 
-/* The range is -max - 1 to max. */
+/* Return: the largest integer; the smallest is -max - 1. */
 PTRTAG_INLINE intptr_t ptrtag_int_max(struct ptrtag_scheme s)
 {
 	return (intptr_t)(ptrtag_low_mask_(s.int_bits) >> 1);
 }
 
+/* Return: whether ptrtag_pack_int() would take @i. */
 PTRTAG_INLINE bool ptrtag_int_fits(struct ptrtag_scheme s, int64_t i)
 {
 	uint64_t from_least = (uint64_t)i + (uint64_t)ptrtag_int_max(s) + 1;
@@ -56,7 +64,10 @@ PTRTAG_HELPER_ intptr_t ptrtag_int_bare_(struct ptrtag_scheme s, ptrtag_word w)
 	return (intptr_t)(w.bits - (uintptr_t)s.int_zero);
 }
 
-/* The word must hold an integer. */
+/*
+ * The word must hold an integer.
+ * Return: that integer.
+ */
 PTRTAG_INLINE intptr_t ptrtag_int(struct ptrtag_scheme s, ptrtag_word w)
 {
 	PTRTAG_ASSERT_(ptrtag_is_int(s, w));
@@ -66,7 +77,10 @@ PTRTAG_INLINE intptr_t ptrtag_int(struct ptrtag_scheme s, ptrtag_word w)
 	return ptrtag_int_bare_(s, w) >> s.int_shift;
 }
 
-/* For an integer that is known to fit; undefined otherwise. */
+/*
+ * For an integer that is known to fit; undefined otherwise.
+ * Return: the word.
+ */
 PTRTAG_INLINE ptrtag_word ptrtag_pack_int_unchecked(struct ptrtag_scheme s,
 						    intptr_t i)
 {
@@ -78,6 +92,10 @@ PTRTAG_INLINE ptrtag_word ptrtag_pack_int_unchecked(struct ptrtag_scheme s,
 	return w;
 }
 
+/*
+ * Puts @i into *@w.
+ * Return: false if it does not fit.
+ */
 PTRTAG_CHECKED_ ptrtag_pack_int(struct ptrtag_scheme s, int64_t i,
 				ptrtag_word *w)
 {
@@ -100,8 +118,10 @@ PTRTAG_HELPER_ bool ptrtag_int_result_(struct ptrtag_scheme s, bool flag,
 	return true;
 }
 
-/* From here on, every word that is passed in must hold an integer. */
-
+/*
+ * Sets *@sum to @a + @b.
+ * Return: false on overflow.
+ */
 PTRTAG_CHECKED_ ptrtag_int_add(struct ptrtag_scheme s, ptrtag_word a,
 			       ptrtag_word b, ptrtag_word *sum)
 {
@@ -113,6 +133,10 @@ PTRTAG_CHECKED_ ptrtag_int_add(struct ptrtag_scheme s, ptrtag_word a,
 	return ptrtag_int_result_(s, flag && s.int_shift, (uintptr_t)bits, sum);
 }
 
+/*
+ * Sets *@difference to @a - @b.
+ * Return: false on overflow.
+ */
 PTRTAG_CHECKED_ ptrtag_int_sub(struct ptrtag_scheme s, ptrtag_word a,
 			       ptrtag_word b, ptrtag_word *difference)
 {
@@ -125,6 +149,10 @@ PTRTAG_CHECKED_ ptrtag_int_sub(struct ptrtag_scheme s, ptrtag_word a,
 				  difference);
 }
 
+/*
+ * Sets *@product to @a * @b.
+ * Return: false on overflow.
+ */
 PTRTAG_CHECKED_ ptrtag_int_mul(struct ptrtag_scheme s, ptrtag_word a,
 			       ptrtag_word b, ptrtag_word *product)
 {
@@ -136,6 +164,10 @@ PTRTAG_CHECKED_ ptrtag_int_mul(struct ptrtag_scheme s, ptrtag_word a,
 		s, flag, (uintptr_t)bare + (uintptr_t)s.int_zero, product);
 }
 
+/*
+ * Sets *@negation to -@a.
+ * Return: false on overflow.
+ */
 PTRTAG_CHECKED_ ptrtag_int_neg(struct ptrtag_scheme s, ptrtag_word a,
 			       ptrtag_word *negation)
 {
@@ -147,7 +179,10 @@ PTRTAG_HELPER_ unsigned int ptrtag_shift_count_(unsigned int count)
 	return count < PTRTAG_WORD_BITS ? count : PTRTAG_WORD_BITS - 1;
 }
 
-/* Multiplies by 2^@count, for any count. */
+/*
+ * Sets *@shifted to @a * 2^@count, for any count.
+ * Return: false on overflow.
+ */
 PTRTAG_CHECKED_ ptrtag_int_shl(struct ptrtag_scheme s, ptrtag_word a,
 			       unsigned int count, ptrtag_word *shifted)
 {
@@ -159,7 +194,7 @@ PTRTAG_CHECKED_ ptrtag_int_shl(struct ptrtag_scheme s, ptrtag_word a,
 				  shifted);
 }
 
-/* Divides by 2^@count, rounding down, for any count. */
+/* Return: @a divided by 2^@count, rounded down, for any count. */
 PTRTAG_INLINE ptrtag_word ptrtag_int_shr(struct ptrtag_scheme s, ptrtag_word a,
 					 unsigned int count)
 {
@@ -178,6 +213,7 @@ PTRTAG_HELPER_ uintptr_t ptrtag_int_flip_(struct ptrtag_scheme s,
 	return bits ^ (uintptr_t)(s.int_zero ^ s.int_mark);
 }
 
+/* Return: @a & @b. */
 PTRTAG_INLINE ptrtag_word ptrtag_int_and(struct ptrtag_scheme s, ptrtag_word a,
 					 ptrtag_word b)
 {
@@ -185,6 +221,7 @@ PTRTAG_INLINE ptrtag_word ptrtag_int_and(struct ptrtag_scheme s, ptrtag_word a,
 		s, ptrtag_int_flip_(s, a.bits) & ptrtag_int_flip_(s, b.bits)));
 }
 
+/* Return: @a | @b. */
 PTRTAG_INLINE ptrtag_word ptrtag_int_or(struct ptrtag_scheme s, ptrtag_word a,
 					ptrtag_word b)
 {
@@ -192,6 +229,7 @@ PTRTAG_INLINE ptrtag_word ptrtag_int_or(struct ptrtag_scheme s, ptrtag_word a,
 		s, ptrtag_int_flip_(s, a.bits) | ptrtag_int_flip_(s, b.bits)));
 }
 
+/* Return: @a ^ @b. */
 PTRTAG_INLINE ptrtag_word ptrtag_int_xor(struct ptrtag_scheme s, ptrtag_word a,
 					 ptrtag_word b)
 {
@@ -206,12 +244,16 @@ PTRTAG_INLINE ptrtag_word ptrtag_int_xor(struct ptrtag_scheme s, ptrtag_word a,
 		a.bits ^ (s.int_shift ? bare : b.bits ^ (uintptr_t)s.int_zero));
 }
 
+/* Return: ~@a. */
 PTRTAG_INLINE ptrtag_word ptrtag_int_not(struct ptrtag_scheme s, ptrtag_word a)
 {
 	return ptrtag_int_xor(s, a, ptrtag_pack_int_unchecked(s, -1));
 }
 
-/* For equality, use ptrtag_same(). */
+/*
+ * For equality, use ptrtag_same().
+ * Return: whether @a < @b.
+ */
 PTRTAG_INLINE bool ptrtag_int_less(struct ptrtag_scheme s, ptrtag_word a,
 				   ptrtag_word b)
 {
@@ -220,7 +262,7 @@ PTRTAG_INLINE bool ptrtag_int_less(struct ptrtag_scheme s, ptrtag_word a,
 	return (intptr_t)a.bits < (intptr_t)b.bits;
 }
 
-/* -1, 0 or 1, as for qsort(). */
+/* Return: -1, 0 or 1, as for qsort(). */
 PTRTAG_INLINE int ptrtag_int_compare(struct ptrtag_scheme s, ptrtag_word a,
 				     ptrtag_word b)
 {

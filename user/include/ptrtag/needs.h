@@ -58,7 +58,7 @@ struct ptrtag_needs {
 	row(int_bits, NUMBER, ASKED, 0, 64, 0, "",                             \
 	    "signed integers of N bits fit in the word")                       \
 	row(doubles, WORD, ASKED, 1, 2, 0, "none|most|all",                    \
-	    "so many doubles fit in the word")                                 \
+	    "most doubles, or all, fit the word")                              \
 	row(untagged_heap, FLAG, PROMISED, 0, 1, 1, "",                        \
 	    "the program never runs with a tagging allocator")                 \
 	row(hardware_untag, FLAG, ASKED, 0, 1, 0, "",                          \

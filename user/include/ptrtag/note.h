@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Needs that `ptrtag inspect` can read from the binary, in an ELF note.
+ * Recording needs in an ELF note. "ptrtag inspect" reads them from the binary.
  *
  *	PTRTAG_DECLARE(needs, .tag_bits = 8, .align = 8);
  *	PTRTAG_DECLARE_FIXED(needs, PTRTAG_LOW_BYTE, .tag_bits = 8);
  *
- * Each also defines `static const struct ptrtag_needs needs`, so that what is
+ * Each also defines "static const struct ptrtag_needs needs", so that what is
  * recorded is what is used. They go at file scope. A fixed scheme that can meet
  * the needs on no host stops the build.
  */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A pool: an allocator over one reserved range of addresses, so that its
- * objects can be named by 32-bit references (see ref.h).
+ * An allocator over one reserved range of addresses. Its objects can therefore
+ * be named by 32-bit references, as from ptrtag_ref_alloc().
  *
  * One thread uses a pool at a time. Threads that share objects each take a pool
  * on the same range, and any of them may free any object into its own pool.
@@ -55,12 +55,15 @@ struct ptrtag_reserve_ {
 	uint16_t next_run; /* how many objects to ask for */
 };
 
-/* It must not be moved or copied while in use. Read only @space and @error. */
+/*
+ * It must not be moved or copied while in use. @space is a struct ptrtag_space, and
+ * @error says why the last call that failed did. The other members are private.
+ */
 struct ptrtag_pool {
 	struct ptrtag_space space;
 	uintptr_t granule_mask;
 	struct ptrtag_list_ lists[PTRTAG_SMALL_LISTS_];
-	char error[200]; /* why the last call that failed did */
+	char error[200];
 
 	struct ptrtag_debug_ *debug; /* set if every call is to be checked */
 	struct ptrtag_range_ *range;
@@ -83,8 +86,12 @@ PTRTAG_API bool ptrtag_pool_resize_in_place_(struct ptrtag_pool *pool, void *p,
 					     size_t old_size, size_t size);
 
 /*
- * Reserves the range. @options may be NULL. It fails with -EINVAL for bad
- * options, and with -ENOMEM for a limit; pool->error names the cause.
+ * Reserves the range. @options may be NULL.
+ *
+ * Return: 0, or a negative errno, with the cause in pool->error.
+ * -EINVAL: an option is wrong.
+ * -ENOMEM: a limit of the system stands in the way.
+ * -E2BIG: an option is set that this library is too old to know.
  */
 PTRTAG_INLINE int ptrtag_pool_init(struct ptrtag_pool *pool,
 				   const struct ptrtag_pool_options *options)
@@ -96,7 +103,13 @@ PTRTAG_INLINE int ptrtag_pool_init(struct ptrtag_pool *pool,
 #endif
 }
 
-/* Starts @pool on the range of @other, which its thread may go on using. */
+/*
+ * Starts @pool on the range of @other, which its thread may go on using.
+ *
+ * Return: 0, or a negative errno, with the cause in pool->error.
+ * -EINVAL: @other is not in use.
+ * -ENOMEM: memory ran out.
+ */
 PTRTAG_API int ptrtag_pool_share(struct ptrtag_pool *pool,
 				 const struct ptrtag_pool *other);
 
@@ -159,9 +172,12 @@ PTRTAG_HELPER_ bool ptrtag_give_(struct ptrtag_list_ *list, void *p)
 }
 
 /*
- * Uninitialised memory, aligned to the granularity, and for any type of that
- * size up to 16. On failure it returns NULL and sets pool->error, and errno:
- * ENOSPC if the pool is full, and ENOMEM if the system refuses more memory.
+ * The memory is not initialised. It is aligned to the granularity, and for any
+ * type of that size up to 16.
+ *
+ * Return: the object; or NULL, with errno set and the cause in pool->error.
+ * ENOSPC: the pool is full.
+ * ENOMEM: the system refuses more memory.
  */
 PTRTAG_INLINE void *ptrtag_pool_alloc(struct ptrtag_pool *pool, size_t size)
 {
@@ -180,7 +196,7 @@ PTRTAG_HELPER_ void ptrtag_release_(struct ptrtag_pool *pool, void *p,
 		ptrtag_pool_free_(pool, p, size);
 }
 
-/* @size is the one that @p was allocated with. NULL is ignored. */
+/* Frees @p, which was allocated with that @size. NULL is ignored. */
 PTRTAG_INLINE void ptrtag_pool_free(struct ptrtag_pool *pool, void *p,
 				    size_t size)
 {
@@ -201,8 +217,12 @@ PTRTAG_HELPER_ void ptrtag_move_object_(struct ptrtag_pool *pool, void *to,
 
 /*
  * Gives the object another size, and keeps what fits of its contents. It may
- * move. NULL is allocated. On failure it returns NULL, and the object stays as
- * it was.
+ * move. NULL is allocated.
+ *
+ * Return: the object; or NULL as from ptrtag_pool_alloc(), and the object stays
+ * as it was.
+ * ENOSPC: the pool is full.
+ * ENOMEM: the system refuses more memory.
  */
 PTRTAG_INLINE void *ptrtag_pool_resize(struct ptrtag_pool *pool, void *p,
 				       size_t old_size, size_t size)

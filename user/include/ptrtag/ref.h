@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * References into a pool: an offset from its base, shifted by its granularity.
- * They are valid in every pool that shares the range, and 0 is null.
+ * References into a pool. A reference is an offset from the base, shifted by the
+ * granularity. It is valid in every pool that shares the range, and 0 is null.
  */
 #ifndef PTRTAG_REF_H
 #define PTRTAG_REF_H
@@ -17,8 +17,10 @@ PTRTAG_API void ptrtag_ref_out_of_reach_(struct ptrtag_pool *pool, void *p,
 					 size_t size) __attribute__((cold));
 
 /*
- * pool->space, with a constant granularity that folds into each load's address.
- * It traps if the pool has another.
+ * It traps if the pool has another granularity.
+ *
+ * Return: pool->space, with a constant granularity that folds into each load's
+ * address.
  */
 PTRTAG_INLINE struct ptrtag_space
 ptrtag_space_of(const struct ptrtag_pool *pool, unsigned int granularity)
@@ -31,18 +33,22 @@ ptrtag_space_of(const struct ptrtag_pool *pool, unsigned int granularity)
 	return space;
 }
 
+/* Return: whether it is null. */
 PTRTAG_INLINE bool ptrtag_ref_is_null(ptrtag_ref ref)
 {
 	return !ref.bits;
 }
 
-/* The object of a reference that is not null. A null one points to a guard page. */
+/*
+ * A null reference leads to a guard page.
+ * Return: the object.
+ */
 PTRTAG_INLINE void *ptrtag_ref_ptr(struct ptrtag_space space, ptrtag_ref ref)
 {
 	return space.base + ((uintptr_t)ref.bits << space.shift);
 }
 
-/* The same, but null gives NULL. */
+/* Return: the object, or NULL for a null reference. */
 PTRTAG_INLINE void *ptrtag_decompress(struct ptrtag_space space, ptrtag_ref ref)
 {
 	return ref.bits ? ptrtag_ref_ptr(space, ref) : NULL;
@@ -62,7 +68,12 @@ PTRTAG_HELPER_ void *ptrtag_at_offset_(struct ptrtag_space space,
 	return offset ? space.base + offset : NULL;
 }
 
-/* False for a pointer outside the pool, out of reach, or inside a granule. */
+/*
+ * Sets *@ref to the reference to @p, which may be NULL.
+ *
+ * Return: false for a pointer outside the pool, out of reach, or inside a
+ * granule.
+ */
 PTRTAG_CHECKED_ ptrtag_compress(struct ptrtag_space space, const void *p,
 				ptrtag_ref *ref)
 {
@@ -76,7 +87,13 @@ PTRTAG_CHECKED_ ptrtag_compress(struct ptrtag_space space, const void *p,
 	return true;
 }
 
-/* ptrtag_pool_alloc(), for a reference. It is null on failure. */
+/*
+ * ptrtag_pool_alloc(), for a reference.
+ *
+ * Return: the reference; or null, with errno set and the cause in pool->error.
+ * ENOSPC: the pool is full, or a wide one has grown past what references reach.
+ * ENOMEM: the system refuses more memory.
+ */
 PTRTAG_INLINE ptrtag_ref ptrtag_ref_alloc(struct ptrtag_pool *pool, size_t size)
 {
 	void *p = ptrtag_pool_alloc(pool, size);
@@ -95,6 +112,7 @@ PTRTAG_INLINE ptrtag_ref ptrtag_ref_alloc(struct ptrtag_pool *pool, size_t size)
 	return ref;
 }
 
+/* ptrtag_pool_free(), for a reference. */
 PTRTAG_INLINE void ptrtag_ref_free(struct ptrtag_pool *pool, ptrtag_ref ref,
 				   size_t size)
 {
@@ -102,7 +120,14 @@ PTRTAG_INLINE void ptrtag_ref_free(struct ptrtag_pool *pool, ptrtag_ref ref,
 		ptrtag_release_(pool, ptrtag_ref_ptr(pool->space, ref), size);
 }
 
-/* ptrtag_pool_resize(), for a reference. It is null on failure. */
+/*
+ * ptrtag_pool_resize(), for a reference.
+ *
+ * Return: the reference; or null as from ptrtag_ref_alloc(), and the object
+ * stays as it was.
+ * ENOSPC: the pool is full, or a wide one has grown past what references reach.
+ * ENOMEM: the system refuses more memory.
+ */
 PTRTAG_INLINE ptrtag_ref ptrtag_ref_resize(struct ptrtag_pool *pool,
 					   ptrtag_ref ref, size_t old_size,
 					   size_t size)
@@ -118,13 +143,16 @@ PTRTAG_INLINE ptrtag_ref ptrtag_ref_resize(struct ptrtag_pool *pool,
 	return ref;
 }
 
-/* For needs.pool_bits: the width of an offset into this pool. */
+/* Return: the width of an offset into this pool, for needs.pool_bits. */
 PTRTAG_INLINE unsigned int ptrtag_pool_bits(struct ptrtag_space space)
 {
 	return ptrtag_width_(space.size - 1);
 }
 
-/* ptrtag_pack() for a scheme that was chosen with needs.pool_bits. */
+/*
+ * ptrtag_pack() for a scheme that was chosen with needs.pool_bits.
+ * Return: false if @p is outside the pool, or it or the tag does not fit.
+ */
 PTRTAG_CHECKED_ ptrtag_pack_offset(struct ptrtag_scheme s,
 				   struct ptrtag_space space, const void *p,
 				   uintptr_t tag, ptrtag_word *w)
@@ -135,6 +163,10 @@ PTRTAG_CHECKED_ ptrtag_pack_offset(struct ptrtag_scheme s,
 	       ptrtag_pack(s, (const void *)offset, tag, w);
 }
 
+/*
+ * The word must be from ptrtag_pack_offset().
+ * Return: its pointer.
+ */
 PTRTAG_INLINE void *ptrtag_offset_ptr(struct ptrtag_scheme s,
 				      struct ptrtag_space space, ptrtag_word w)
 {

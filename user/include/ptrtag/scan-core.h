@@ -14,8 +14,8 @@
 #define PTRTAG_VECTOR_TAGS_ 16U
 
 /*
- * All zero is empty. ptrtag_tagset_add() keeps a summary beside the tags, so that a
- * short scan has nothing to work out.
+ * All zero is empty. The members are private: ptrtag_tagset_add() keeps a summary
+ * beside the tags, so that a short scan has nothing to work out.
  */
 struct ptrtag_tagset {
 	uint8_t has_[PTRTAG_SET_TAGS];
@@ -69,6 +69,7 @@ PTRTAG_HELPER_ uint8_t ptrtag_tag_byte_(struct ptrtag_scheme s, ptrtag_word w)
 	return (uint8_t)(w.bits >> s.tag_shift & s.tag_mask);
 }
 
+/* Return: whether the word is a pointer with a tag in @set. */
 PTRTAG_INLINE bool ptrtag_in_set(struct ptrtag_scheme s, ptrtag_word w,
 				 const struct ptrtag_tagset *set)
 {

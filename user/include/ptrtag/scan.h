@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Scans over arrays of words, with AVX-512, AVX2 or NEON where the CPU has it.
+ * Scans over arrays of words. They use AVX-512, AVX2 or NEON where the CPU has it.
  *
  * An array may have any length, and needs only its element's alignment. Nothing
  * is read or written past either end. Integers, doubles, and tags from 256 up
@@ -14,13 +14,18 @@
 
 #include "scan-calls.h"
 
-/* "avx512", "avx2", "neon" or "portable". */
+/* Return: the code that scans use: "avx512", "avx2", "neon" or "portable". */
 PTRTAG_API const char *ptrtag_scan_path(void);
 
-/* For tests: use that path, or with NULL the best. -ENOTSUP if it cannot run here. */
+/*
+ * For tests: makes scans use that path, or with NULL the best.
+ *
+ * Return: 0, or a negative errno.
+ * -ENOTSUP: there is no such path, or it cannot run here.
+ */
 PTRTAG_API int ptrtag_scan_force(const char *path);
 
-/* Returns false, and adds nothing, for a tag from 256 up. */
+/* Return: false, with nothing added, for a tag from 256 up. */
 PTRTAG_INLINE bool ptrtag_tagset_add(struct ptrtag_tagset *set, uintptr_t tag)
 {
 	if (tag >= PTRTAG_SET_TAGS)
@@ -35,19 +40,20 @@ PTRTAG_INLINE bool ptrtag_tagset_add(struct ptrtag_tagset *set, uintptr_t tag)
 	return true;
 }
 
+/* Return: whether @tag is in the set. */
 PTRTAG_INLINE bool ptrtag_tagset_has(const struct ptrtag_tagset *set,
 				     uintptr_t tag)
 {
 	return tag < PTRTAG_SET_TAGS && set->has_[tag];
 }
 
-/* How many counts a histogram has: one for each tag, up to 256. */
+/* Return: how many counts a histogram has: one for each tag, up to 256. */
 PTRTAG_INLINE size_t ptrtag_histogram_size(struct ptrtag_scheme s)
 {
 	return s.tag_bits < 8 ? (size_t)1 << s.tag_bits : PTRTAG_SET_TAGS;
 }
 
-/* How many words are pointers with a tag in @set. */
+/* Return: how many words are pointers with a tag in @set. */
 PTRTAG_INLINE size_t ptrtag_count(struct ptrtag_scheme s,
 				  const ptrtag_word *words, size_t n,
 				  const struct ptrtag_tagset *set)
@@ -55,6 +61,10 @@ PTRTAG_INLINE size_t ptrtag_count(struct ptrtag_scheme s,
 	return ptrtag_count_any_(s, words, sizeof(*words), n, set);
 }
 
+/*
+ * Return: the same for 32-bit words.
+ * EINVAL: the scheme is not from ptrtag_scheme32().
+ */
 PTRTAG_INLINE size_t ptrtag_count32(struct ptrtag_scheme s,
 				    const ptrtag_word32 *words, size_t n,
 				    const struct ptrtag_tagset *set)
@@ -64,7 +74,13 @@ PTRTAG_INLINE size_t ptrtag_count32(struct ptrtag_scheme s,
 	return ptrtag_count_any_(s, words, sizeof(*words), n, set);
 }
 
-/* Writes those pointers to @out, in order, and no more. It may be @words. */
+/*
+ * Writes the pointers with a tag in @set to @out, untagged and in order, and
+ * nothing more. @out may be @words.
+ *
+ * Return: how many it wrote.
+ * EINVAL: the scheme is for offsets.
+ */
 PTRTAG_INLINE size_t ptrtag_filter(struct ptrtag_scheme s,
 				   const ptrtag_word *words, size_t n,
 				   const struct ptrtag_tagset *set, void **out)
@@ -74,7 +90,10 @@ PTRTAG_INLINE size_t ptrtag_filter(struct ptrtag_scheme s,
 	return ptrtag_filter_any_(s, words, sizeof(*words), n, set, out);
 }
 
-/* The same for the words of ptrtag_pack_offset(). */
+/*
+ * ptrtag_filter() for the words of ptrtag_pack_offset().
+ * Return: how many it wrote.
+ */
 PTRTAG_INLINE size_t ptrtag_filter_offsets(struct ptrtag_scheme s,
 					   struct ptrtag_space space,
 					   const ptrtag_word *words, size_t n,
@@ -89,6 +108,12 @@ PTRTAG_INLINE size_t ptrtag_filter_offsets(struct ptrtag_scheme s,
 	return found;
 }
 
+/*
+ * ptrtag_filter() for 32-bit words.
+ *
+ * Return: how many it wrote.
+ * EINVAL: the scheme is not from ptrtag_scheme32().
+ */
 PTRTAG_INLINE size_t ptrtag_filter32(struct ptrtag_scheme s,
 				     const ptrtag_word32 *words, size_t n,
 				     const struct ptrtag_tagset *set,
@@ -108,6 +133,10 @@ PTRTAG_INLINE void ptrtag_histogram(struct ptrtag_scheme s,
 			      ptrtag_histogram_size(s));
 }
 
+/*
+ * ptrtag_histogram() for 32-bit words.
+ * EINVAL: the scheme is not from ptrtag_scheme32().
+ */
 PTRTAG_INLINE void ptrtag_histogram32(struct ptrtag_scheme s,
 				      const ptrtag_word32 *words, size_t n,
 				      size_t *counts)
@@ -118,7 +147,13 @@ PTRTAG_INLINE void ptrtag_histogram32(struct ptrtag_scheme s,
 			      ptrtag_histogram_size(s));
 }
 
-/* Adds, modulo 2^64, the 64-bit field at @offset of each match that is not null. */
+/*
+ * Reads the 64-bit field at @offset of each object whose tag is in @set, but
+ * for NULL.
+ *
+ * Return: their sum, modulo 2^64.
+ * EINVAL: the scheme is for offsets.
+ */
 PTRTAG_INLINE uint64_t ptrtag_sum_field(struct ptrtag_scheme s,
 					const ptrtag_word *words, size_t n,
 					const struct ptrtag_tagset *set,
@@ -130,7 +165,10 @@ PTRTAG_INLINE uint64_t ptrtag_sum_field(struct ptrtag_scheme s,
 				     0);
 }
 
-/* The same for the words of ptrtag_pack_offset(). */
+/*
+ * ptrtag_sum_field() for the words of ptrtag_pack_offset().
+ * Return: the sum.
+ */
 PTRTAG_INLINE uint64_t ptrtag_sum_field_offsets(struct ptrtag_scheme s,
 						struct ptrtag_space space,
 						const ptrtag_word *words,
@@ -142,6 +180,12 @@ PTRTAG_INLINE uint64_t ptrtag_sum_field_offsets(struct ptrtag_scheme s,
 				     (uintptr_t)space.base + offset, 0);
 }
 
+/*
+ * ptrtag_sum_field() for 32-bit words.
+ *
+ * Return: the sum.
+ * EINVAL: the scheme is not from ptrtag_scheme32().
+ */
 PTRTAG_INLINE uint64_t ptrtag_sum_field32(struct ptrtag_scheme s,
 					  struct ptrtag_space space,
 					  const ptrtag_word32 *words, size_t n,
@@ -155,7 +199,10 @@ PTRTAG_INLINE uint64_t ptrtag_sum_field32(struct ptrtag_scheme s,
 				     space.shift);
 }
 
-/* Adds the words that are integers. False if the true sum is no int64_t. */
+/*
+ * Sets *@total to the sum of the words that are integers.
+ * Return: false if the true sum is no int64_t.
+ */
 PTRTAG_CHECKED_ ptrtag_sum_ints(struct ptrtag_scheme s,
 				const ptrtag_word *words, size_t n,
 				int64_t *total)
@@ -163,6 +210,12 @@ PTRTAG_CHECKED_ ptrtag_sum_ints(struct ptrtag_scheme s,
 	return ptrtag_sum_ints_any_(s, words, sizeof(*words), n, total);
 }
 
+/*
+ * ptrtag_sum_ints() for 32-bit words.
+ *
+ * Return: false if the true sum is no int64_t.
+ * EINVAL: the scheme is not from ptrtag_scheme32().
+ */
 PTRTAG_CHECKED_ ptrtag_sum_ints32(struct ptrtag_scheme s,
 				  const ptrtag_word32 *words, size_t n,
 				  int64_t *total)
@@ -172,8 +225,10 @@ PTRTAG_CHECKED_ ptrtag_sum_ints32(struct ptrtag_scheme s,
 }
 
 /*
- * Adds the words that are doubles; a box is a pointer, and does not count. It
- * rounds as 32 interleaved sums do, the same on every path.
+ * A box is a pointer, and does not count. It rounds as 32 interleaved sums do,
+ * the same on every path.
+ *
+ * Return: the sum of the words that are doubles.
  */
 PTRTAG_INLINE double ptrtag_sum_doubles(struct ptrtag_scheme s,
 					const ptrtag_word *words, size_t n)
@@ -181,7 +236,12 @@ PTRTAG_INLINE double ptrtag_sum_doubles(struct ptrtag_scheme s,
 	return ptrtag_sum_doubles_(&s, words, n);
 }
 
-/* Packs each with @tag, up to the first that does not fit. Returns how many. */
+/*
+ * Packs each pointer with @tag, up to the first that does not fit.
+ *
+ * Return: how many it packed.
+ * EINVAL: the scheme is for offsets.
+ */
 PTRTAG_INLINE size_t ptrtag_pack_array(struct ptrtag_scheme s,
 				       void *const *pointers, size_t n,
 				       uintptr_t tag, ptrtag_word *out)
@@ -191,6 +251,12 @@ PTRTAG_INLINE size_t ptrtag_pack_array(struct ptrtag_scheme s,
 	return ptrtag_pack_any_(s, pointers, sizeof(*pointers), n, tag, out);
 }
 
+/*
+ * ptrtag_pack_array() for references.
+ *
+ * Return: how many it packed.
+ * EINVAL: the scheme is not from ptrtag_scheme32().
+ */
 PTRTAG_INLINE size_t ptrtag_pack_array32(struct ptrtag_scheme s,
 					 const ptrtag_ref *pointers, size_t n,
 					 uintptr_t tag, ptrtag_word32 *out)
@@ -200,7 +266,10 @@ PTRTAG_INLINE size_t ptrtag_pack_array32(struct ptrtag_scheme s,
 	return ptrtag_pack_any_(s, pointers, sizeof(*pointers), n, tag, out);
 }
 
-/* ptrtag_compress() on each, up to the first that fails. Returns how many. */
+/*
+ * Calls ptrtag_compress() on each pointer, up to the first that fails.
+ * Return: how many it did.
+ */
 PTRTAG_INLINE size_t ptrtag_compress_array(struct ptrtag_space space,
 					   void *const *pointers, size_t n,
 					   ptrtag_ref *out)
@@ -210,6 +279,7 @@ PTRTAG_INLINE size_t ptrtag_compress_array(struct ptrtag_space space,
 	return ptrtag_compress_each_(space, pointers, n, out);
 }
 
+/* Calls ptrtag_decompress() on each reference. */
 PTRTAG_INLINE void ptrtag_decompress_array(struct ptrtag_space space,
 					   const ptrtag_ref *refs, size_t n,
 					   void **out)

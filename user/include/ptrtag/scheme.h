@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A scheme is a way to keep a pointer and a tag in one word. Its kind names the
- * way, and its layout gives the exact bits for some needs: layout.h draws them.
+ * Schemes, their kinds and their layouts. A scheme is a way to keep a pointer and
+ * a tag in one word. Its kind names the way, and its layout gives the exact bits
+ * for some needs, which <ptrtag/layout.h> draws.
  *
- * A layout depends on the needs alone, never on the platform. This file is
- * compiled into programs, so a released layout never changes.
+ * A layout depends on the needs alone, never on the platform. It is compiled
+ * into programs, so a released layout never changes.
  */
 #ifndef PTRTAG_SCHEME_H
 #define PTRTAG_SCHEME_H
@@ -41,6 +42,7 @@
 #define PTRTAG_ENUMERATOR_(kind, number, ...) kind = number,
 #define PTRTAG_PLUS_ONE_(...) + 1
 
+/* PTRTAG_LOW_BITS for "low-bits", and so on. */
 enum ptrtag_kind {
 	PTRTAG_NO_SCHEME,
 	PTRTAG_EACH_SCHEME_(PTRTAG_ENUMERATOR_, 0)
@@ -80,7 +82,9 @@ struct ptrtag_scheme {
 
 /*
  * The one rule: a scheme is safe for pointers that may have @bits set when it
- * keeps them all. Returns those that it would lose.
+ * keeps them all.
+ *
+ * Return: those of @bits that it would lose.
  */
 PTRTAG_INLINE uint64_t ptrtag_lost_bits(struct ptrtag_scheme s, uint64_t bits)
 {
@@ -88,9 +92,11 @@ PTRTAG_INLINE uint64_t ptrtag_lost_bits(struct ptrtag_scheme s, uint64_t bits)
 }
 
 /*
- * The layout of @kind in this program, without asking whether it is safe here.
- * If it cannot meet the needs, its kind is PTRTAG_NO_SCHEME: nothing packs, and
- * no word is of any type. Constant arguments make it a compile-time constant.
+ * Does not ask whether the scheme is safe here; ptrtag_verify() does. Constant
+ * arguments make it a compile-time constant.
+ *
+ * Return: the layout of @kind in this program. If it cannot meet the needs, its
+ * kind is PTRTAG_NO_SCHEME: nothing packs, and no word is of any type.
  */
 PTRTAG_INLINE struct ptrtag_scheme
 ptrtag_layout(enum ptrtag_kind kind, const struct ptrtag_needs *needs)
@@ -100,12 +106,13 @@ ptrtag_layout(enum ptrtag_kind kind, const struct ptrtag_needs *needs)
 	return ptrtag_geometry_(kind, needs, PTRTAG_WORD_BITS);
 }
 
-/* "low-bits" and so on; "none" for anything that is not a scheme. */
+/* Return: "low-bits" and so on; "none" for anything that is not a scheme. */
 PTRTAG_API const char *ptrtag_kind_name(enum ptrtag_kind kind);
 
-/* PTRTAG_NO_SCHEME if no scheme has that name. */
+/* Return: the kind, or PTRTAG_NO_SCHEME if no scheme has that name. */
 PTRTAG_API enum ptrtag_kind ptrtag_kind_by_name(const char *name);
 
+/* Return: the name of its kind, such as "low-bits". */
 PTRTAG_INLINE const char *ptrtag_name(struct ptrtag_scheme s)
 {
 	return ptrtag_kind_name((enum ptrtag_kind)s.kind);

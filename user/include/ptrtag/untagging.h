@@ -17,6 +17,7 @@ struct ptrtag_untagging {
  * for tags of @tag_bits bits, and keeps any MTE setting. Call it before the
  * first thread is started, and before ptrtag_select(). It lasts until exec.
  *
+ * Return: 0, or a negative errno.
  * -EOPNOTSUPP: the CPU or the kernel does not have it.
  * -ERANGE: the hardware cannot ignore that many bits.
  * -EBUSY: threads exist, or have existed.

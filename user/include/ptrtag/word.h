@@ -63,13 +63,13 @@ PTRTAG_HELPER_ uintptr_t ptrtag_type_bits_(struct ptrtag_scheme s)
 	return (uintptr_t)(s.tag_mask << s.tag_shift | s.ptr_test);
 }
 
-/* The tags are 0 to this. */
+/* Return: the largest tag; the smallest is 0. */
 PTRTAG_INLINE uintptr_t ptrtag_tag_max(struct ptrtag_scheme s)
 {
 	return (uintptr_t)ptrtag_low_mask_(s.tag_bits);
 }
 
-/* Whether ptrtag_pack() would take this pointer and this tag. */
+/* Return: whether ptrtag_pack() would take this pointer and this tag. */
 PTRTAG_INLINE bool ptrtag_fits(struct ptrtag_scheme s, const void *p,
 			       uintptr_t tag)
 {
@@ -78,20 +78,26 @@ PTRTAG_INLINE bool ptrtag_fits(struct ptrtag_scheme s, const void *p,
 	       tag < (uintptr_t)(s.kind != PTRTAG_NO_SCHEME) << s.tag_bits;
 }
 
-/* False for an integer or a double. */
+/* Return: whether the word holds a pointer, and not an integer or a double. */
 PTRTAG_INLINE bool ptrtag_is_ptr(struct ptrtag_scheme s, ptrtag_word w)
 {
 	return ptrtag_matches_(w, (uintptr_t)s.ptr_test, (uintptr_t)s.ptr_mark);
 }
 
-/* The word must hold a pointer. */
+/*
+ * The word must hold a pointer.
+ * Return: its tag.
+ */
 PTRTAG_INLINE uintptr_t ptrtag_tag(struct ptrtag_scheme s, ptrtag_word w)
 {
 	PTRTAG_ASSERT_(ptrtag_is_ptr(s, w));
 	return w.bits >> s.tag_shift & (uintptr_t)s.tag_mask;
 }
 
-/* The word must hold a pointer. */
+/*
+ * The word must hold a pointer.
+ * Return: that pointer.
+ */
 PTRTAG_INLINE void *ptrtag_ptr(struct ptrtag_scheme s, ptrtag_word w)
 {
 	PTRTAG_ASSERT_(ptrtag_is_ptr(s, w));
@@ -99,7 +105,10 @@ PTRTAG_INLINE void *ptrtag_ptr(struct ptrtag_scheme s, ptrtag_word w)
 			(uintptr_t)s.kept);
 }
 
-/* Whether any word is a pointer with @tag, which must fit the tag's bits. */
+/*
+ * Takes any word. @tag must fit the tag's bits.
+ * Return: whether the word is a pointer with that tag.
+ */
 PTRTAG_INLINE bool ptrtag_has_tag(struct ptrtag_scheme s, ptrtag_word w,
 				  uintptr_t tag)
 {
@@ -110,6 +119,8 @@ PTRTAG_INLINE bool ptrtag_has_tag(struct ptrtag_scheme s, ptrtag_word w,
 /*
  * ptrtag_ptr() for a word that is known to have @tag. The tag is subtracted,
  * not masked, so a constant one becomes part of the address of a load.
+ *
+ * Return: the pointer.
  */
 PTRTAG_INLINE void *ptrtag_ptr_as(struct ptrtag_scheme s, ptrtag_word w,
 				  uintptr_t tag)
@@ -122,8 +133,10 @@ PTRTAG_INLINE void *ptrtag_ptr_as(struct ptrtag_scheme s, ptrtag_word w,
 }
 
 /*
- * An address to load from or store to. With hardware_untag it is the word
- * itself, tag and all: do not free it or compare it.
+ * With hardware_untag the result is the word itself, tag and all: do not free
+ * it or compare it.
+ *
+ * Return: an address to load from or store to.
  */
 PTRTAG_INLINE void *ptrtag_deref(struct ptrtag_scheme s, ptrtag_word w)
 {
@@ -153,7 +166,10 @@ PTRTAG_HELPER_ void ptrtag_assume_clear_(uintptr_t bits, uintptr_t mask)
 #endif
 }
 
-/* For a pointer and a tag that are known to fit; undefined otherwise. */
+/*
+ * For a pointer and a tag that are known to fit; undefined otherwise.
+ * Return: the word.
+ */
 PTRTAG_INLINE ptrtag_word ptrtag_pack_unchecked(struct ptrtag_scheme s,
 						const void *p, uintptr_t tag)
 {
@@ -166,7 +182,10 @@ PTRTAG_INLINE ptrtag_word ptrtag_pack_unchecked(struct ptrtag_scheme s,
 			    ptrtag_marks_(s, tag));
 }
 
-/* Returns false, and leaves *@w alone, rather than drop a bit. */
+/*
+ * Puts @p and @tag into *@w.
+ * Return: false, with *@w left alone, rather than drop a bit.
+ */
 PTRTAG_CHECKED_ ptrtag_pack(struct ptrtag_scheme s, const void *p,
 			    uintptr_t tag, ptrtag_word *w)
 {
@@ -176,15 +195,17 @@ PTRTAG_CHECKED_ ptrtag_pack(struct ptrtag_scheme s, const void *p,
 	return true;
 }
 
-/* Whether two words are the same value, bit for bit. */
+/* Return: whether two words are the same value, bit for bit. */
 PTRTAG_INLINE bool ptrtag_same(ptrtag_word a, ptrtag_word b)
 {
 	return a.bits == b.bits;
 }
 
 /*
- * @p without its allocator's tag, to compare with an address that has lost
- * it, such as si_addr. Never pass the result to free().
+ * For comparing with an address that has lost its tag, such as si_addr. Never
+ * pass the result to free().
+ *
+ * Return: @p without its allocator's tag.
  */
 PTRTAG_INLINE uintptr_t ptrtag_address(const void *p)
 {

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A 32-bit word: a reference with low tag bits, or a 31-bit integer.
+ * Tags on references. A 32-bit word holds a reference with low tag bits, or a
+ * 31-bit integer:
  *
  *	ref << n | tag			without integers
  *	ref << (n + 1) | tag << 1	with them, beside i << 1 | 1
@@ -20,7 +21,10 @@ typedef struct ptrtag_word32 {
 
 #define PTRTAG_WORD32_MAX_TAG_BITS 16U
 
-/* It needs no choosing: packing checks each reference. Kind 0 if too wide. */
+/*
+ * It needs no choosing, since packing checks each reference.
+ * Return: the scheme; its kind is PTRTAG_NO_SCHEME for more than 16 tag bits.
+ */
 PTRTAG_INLINE struct ptrtag_scheme ptrtag_scheme32(unsigned int tag_bits,
 						   bool ints)
 {
@@ -47,15 +51,20 @@ PTRTAG_HELPER_ bool ptrtag_is_scheme32_(struct ptrtag_scheme s)
 	       s.ptr_shift == s.tag_bits + s.int_shift;
 }
 
-/* For ptrtag_tag(), ptrtag_has_tag(), ptrtag_is_ptr() and ptrtag_is_int(). */
+/*
+ * Return: the word for ptrtag_tag(), ptrtag_has_tag(), ptrtag_is_ptr() and
+ * ptrtag_is_int().
+ */
 PTRTAG_INLINE ptrtag_word ptrtag_widen(ptrtag_word32 w)
 {
 	return ptrtag_word_(w.bits);
 }
 
 /*
- * Returns false, and leaves *@w alone, if the reference or the tag does not fit,
- * or @s is not from ptrtag_scheme32().
+ * Puts @ref and @tag into *@w.
+ *
+ * Return: false, with *@w left alone, if they do not fit, or @s is not from
+ * ptrtag_scheme32().
  */
 PTRTAG_CHECKED_ ptrtag_pack32(struct ptrtag_scheme s, ptrtag_ref ref,
 			      uintptr_t tag, ptrtag_word32 *w)
@@ -69,7 +78,10 @@ PTRTAG_CHECKED_ ptrtag_pack32(struct ptrtag_scheme s, ptrtag_ref ref,
 	return true;
 }
 
-/* The word must hold a reference. */
+/*
+ * The word must hold a reference.
+ * Return: that reference.
+ */
 PTRTAG_INLINE ptrtag_ref ptrtag_ref32(struct ptrtag_scheme s, ptrtag_word32 w)
 {
 	ptrtag_ref ref = { w.bits >> s.ptr_shift };
@@ -79,8 +91,10 @@ PTRTAG_INLINE ptrtag_ref ptrtag_ref32(struct ptrtag_scheme s, ptrtag_word32 w)
 }
 
 /*
- * No operation on two 31-bit integers overflows int64_t, so compute in that,
- * and pack the result.
+ * Puts @i into *@w. No operation on two 31-bit integers overflows int64_t, so
+ * compute in that, and pack the result.
+ *
+ * Return: false if it does not fit, or @s is not from ptrtag_scheme32().
  */
 PTRTAG_CHECKED_ ptrtag_pack_int32(struct ptrtag_scheme s, int64_t i,
 				  ptrtag_word32 *w)
@@ -91,7 +105,10 @@ PTRTAG_CHECKED_ ptrtag_pack_int32(struct ptrtag_scheme s, int64_t i,
 	return true;
 }
 
-/* The word must hold an integer. */
+/*
+ * The word must hold an integer.
+ * Return: that integer.
+ */
 PTRTAG_INLINE int32_t ptrtag_int32(ptrtag_word32 w)
 {
 	PTRTAG_ASSERT_(w.bits & 1);

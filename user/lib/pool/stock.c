@@ -279,10 +279,27 @@ void ptrtag_stock_open(struct ptrtag_range_ *range)
 		(unsigned int)__builtin_ctzl(MAX(range->page, LEAST_TRACT));
 }
 
+/* What two rounds in a row have needed stays in memory, so a single peak does not. */
+static void return_after_reset(struct ptrtag_range_ *range)
+{
+	struct stock *stock = &range->stock;
+	const size_t top = ptrtag_stock_top(range),
+		     in_memory = MAX(top, stock->kept_at_reset);
+	size_t needed = MIN(top, stock->top_at_reset);
+
+	stock->top_at_reset = top;
+	stock->kept_at_reset =
+		needed + MIN(in_memory - needed, MOST_RETAKEN + needed / 8);
+	if (!range->resident)
+		ptrtag_range_discard(range, stock->kept_at_reset,
+				     MIN(in_memory, range->committed));
+}
+
 void ptrtag_stock_reset(struct ptrtag_range_ *range)
 {
 	struct stock *stock = &range->stock;
 
+	return_after_reset(range);
 	if (stock->idle || stock->returned)
 		memset(tract_states(stock), IN_USE,
 		       ptrtag_stock_top(range) >> stock->tract_shift);

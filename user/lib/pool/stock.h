@@ -16,6 +16,7 @@ struct stock {
 	size_t idle; /* in tracts that are all free, and still in memory */
 	size_t returned; /* in tracts that the system has back */
 	size_t most_resident;
+	size_t top_at_reset, kept_at_reset; /* offsets, as of the last one */
 	size_t retaken; /* after they were returned: so much more may stay idle */
 };
 
