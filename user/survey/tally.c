@@ -49,9 +49,10 @@ static int largest_first(const void *left, const void *right)
 
 void tally_sort(struct tally *tally)
 {
-	if (tally->rows)
-		qsort(tally->rows, tally->nr_rows, sizeof(struct tally_row *),
-		      largest_first);
+	if (!tally->rows)
+		return;
+	qsort(tally->rows, tally->nr_rows, sizeof(struct tally_row *),
+	      largest_first);
 	for (size_t i = 0; i < tally->nr_rows; i++)
 		tally->rows[i]->index = i;
 }
