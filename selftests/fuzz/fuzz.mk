@@ -18,6 +18,7 @@ fuzzers:
 
 fuzzers-built: $(fuzz_suites:%=$(O)/%)
 $(O)/obj/selftests/fuzz/%.o: own_flags := -Wno-missing-prototypes
+$(call objects,selftests/fuzz/options.c selftests/fuzz/reports.c): $(generated)/usage.h
 $(O)/fuzz-options: private wrapping := -Wl,--wrap=exit,--wrap=getopt_long,--wrap=report_load,--wrap=execvp
 
 $(O)/obj/command-main.o: $(O)/obj/user/cli/main.o

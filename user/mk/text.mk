@@ -13,7 +13,7 @@ $(generated)/help.txt: $(text_tools)/expand-help.awk user/include/ptrtag/needs.h
 $(generated)/usage.h: $(text_tools)/help-to-c.awk $(generated)/help.txt
 	$(awk) $(awk_inputs) >$@
 generated_headers += $(generated)/usage.h
-$(cli_objects) $(call objects,user/common/command.c user/bench/main.c): $(generated)/usage.h
+$(cli_objects) $(call objects,user/common/command.c user/bench/main.c user/bench/json.c): $(generated)/usage.h
 
 $(man)/ptrtag.1: $(text_tools)/roff.awk $(text_tools)/help-to-man.awk $(generated)/help.txt user/man/ptrtag.1.in
 	$(awk) $(awk_inputs) | $(into_template) >$@

@@ -92,8 +92,8 @@ static enum ptrtag_kind find_misfits(const struct fleet *fleet,
 
 	for (size_t i = 0; i < fleet->nr_classes; i++)
 		if (!reasons[i])
-			kinds[i] = find_safe_kinds(declared, &facts[i], 1)
-					   .by_width[tag_bits];
+			kinds[i] = kinds_safe_for(declared, tag_bits, &facts[i],
+						  1);
 	most = most_widely_safe(fleet, kinds);
 	for (size_t i = 0; i < fleet->nr_classes; i++) {
 		struct scheme_verdict alone;

@@ -1,26 +1,35 @@
 // SPDX-License-Identifier: MIT
 #include "schemes.h"
 
+uint32_t kinds_safe_for(const struct declaration *declaration,
+			unsigned int tag_bits, const struct ptrtag_facts *hosts,
+			size_t n)
+{
+	struct ptrtag_needs needs = declaration->needs;
+	uint32_t kinds = kinds_of(declaration) & PTRTAG_ALL_KINDS;
+	struct ptrtag_scheme s;
+
+	needs.tag_bits = tag_bits;
+	/* Each choice gives the next safe kind, so one call rules out all the rest. */
+	for (size_t i = 0; i < n && kinds; i++) {
+		uint32_t left = kinds;
+
+		for (kinds = 0;
+		     left && !ptrtag_choose_among(&hosts[i], &needs, left, &s);
+		     left &= ~kinds)
+			kinds |= PTRTAG_KIND_BIT(s.kind);
+	}
+	return kinds;
+}
+
 struct safe_kinds find_safe_kinds(const struct declaration *declaration,
 				  const struct ptrtag_facts *hosts, size_t n)
 {
-	struct ptrtag_needs needs = declaration->needs;
-	struct safe_kinds safe = { { 0 } };
-	struct ptrtag_scheme s;
+	struct safe_kinds safe;
 
-	for_each_kind(kind) {
-		uint32_t bit = PTRTAG_KIND_BIT(kind) & kinds_of(declaration);
-
-		for (needs.tag_bits = 0; bit && needs.tag_bits < TAG_WIDTHS;
-		     needs.tag_bits++) {
-			size_t i = 0;
-
-			while (i < n &&
-			       !ptrtag_choose_among(&hosts[i], &needs, bit, &s))
-				i++;
-			safe.by_width[needs.tag_bits] |= i == n ? bit : 0;
-		}
-	}
+	for (unsigned int tag_bits = 0; tag_bits < TAG_WIDTHS; tag_bits++)
+		safe.by_width[tag_bits] =
+			kinds_safe_for(declaration, tag_bits, hosts, n);
 	return safe;
 }
 

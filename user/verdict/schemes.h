@@ -18,6 +18,11 @@ struct scheme_verdict {
 };
 
 /* @hosts are as process_facts() gives them. A kind must be safe on all @n. */
+uint32_t kinds_safe_for(const struct declaration *declaration,
+			unsigned int tag_bits, const struct ptrtag_facts *hosts,
+			size_t n);
+
+/* The same for every width. */
 struct safe_kinds find_safe_kinds(const struct declaration *declaration,
 				  const struct ptrtag_facts *hosts, size_t n);
 
