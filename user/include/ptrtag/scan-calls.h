@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Which code a scan runs. A long array goes whole to the library. A short one is
- * done inline, where a constant scheme folds as it does in a hand-written loop.
+ * Which code a scan runs. A long array goes whole to the library's vector code. A short
+ * one, or any on a CPU without vectors, is done inline, where a constant scheme folds as it
+ * does in a hand-written loop.
  */
 #ifndef PTRTAG_SCAN_CALLS_H
 #define PTRTAG_SCAN_CALLS_H
@@ -82,25 +83,31 @@ PTRTAG_HELPER_ bool ptrtag_accept_(bool suits)
 #define PTRTAG_HAS_VECTORS_ false
 #endif
 
-PTRTAG_HELPER_ bool ptrtag_is_long_(size_t n)
-{
-	return PTRTAG_HAS_VECTORS_ && n >= 128;
-}
-
-/* NULL for the inline loops, which take few words, and a set that has no summary. */
-PTRTAG_HELPER_ const struct ptrtag_set_scans_ *
-ptrtag_set_scans_for_(size_t n, const struct ptrtag_tagset *set)
+/* NULL if @n words are for the inline loops. */
+PTRTAG_HELPER_ const struct ptrtag_set_scans_ *ptrtag_vectors_for_(size_t n)
 {
 	const struct ptrtag_set_scans_ *scans;
 
-	if (!PTRTAG_HAS_VECTORS_ || (__builtin_constant_p(n) && n < 8) ||
-	    PTRTAG_RARELY_(!set->count_))
+	if (!PTRTAG_HAS_VECTORS_ || (__builtin_constant_p(n) && n < 8))
 		return NULL;
 	scans = __atomic_load_n(&ptrtag_set_scans_in_use_, __ATOMIC_RELAXED);
 	if (PTRTAG_RARELY_(!scans))
 		scans = ptrtag_find_set_scans_();
 	PTRTAG_ASSUME_(scans);
 	return __builtin_expect(n >= scans->fewest_words, 1) ? scans : NULL;
+}
+
+/* The scans that take no set cost more to start. */
+PTRTAG_HELPER_ bool ptrtag_is_long_(size_t n)
+{
+	return n >= 128 && ptrtag_vectors_for_(n);
+}
+
+/* The library needs the summary, which an empty set does not have. */
+PTRTAG_HELPER_ const struct ptrtag_set_scans_ *
+ptrtag_set_scans_for_(size_t n, const struct ptrtag_tagset *set)
+{
+	return PTRTAG_RARELY_(!set->count_) ? NULL : ptrtag_vectors_for_(n);
 }
 
 /* Whether the words are whole, and the scheme has every tag of the set. */

@@ -2,6 +2,7 @@
 /* Selecting the words in a set: filter, and the sum of a field. This is a part of vector.h. */
 
 #define BUFFERED_WORDS 256
+#define FEW_FIELDS 64 /* words, for which the buffer does not pay */
 
 /* Compiles @function for each test and element size. */
 #define BY_TEST(function, test, size, ...)                            \
@@ -231,14 +232,54 @@ SIMD_INLINE uint64_t sum_field_runs(enum test test, size_t size,
 	return totals[0] + totals[1] + totals[2] + totals[3];
 }
 
-static TARGET uint64_t sum_field(const struct ptrtag_reader_ *reader,
-				 const void *words, size_t size, size_t n,
-				 const struct ptrtag_tagset *set,
-				 uintptr_t base, unsigned int shift)
+/* Not inlined, so that a short sum does not align the stack for the buffer. */
+static TARGET __attribute__((noinline)) uint64_t
+sum_field_long(const struct ptrtag_reader_ *reader, const void *words,
+	       size_t size, size_t n, const struct ptrtag_tagset *set,
+	       uintptr_t base, unsigned int shift)
 {
 	struct matcher m;
 	enum test test = prepare_matcher(&m, reader, set);
 
 	return BY_TEST_AND_SIZE(sum_field_runs, test, &m, words, n, base,
 				shift);
+}
+
+/* A bit for each of up to 64 words. */
+SIMD_INLINE uint64_t words_in_set(enum test test, size_t size,
+				  const struct matcher *m, const void *words,
+				  size_t n)
+{
+	uint64_t found =
+		(uint64_t)lanes_in_set(m, test, load(words, size, n - LANES))
+		<< (n - LANES);
+
+	for (size_t i = 0; i + LANES < n; i += LANES)
+		found |= (uint64_t)lanes_in_set(m, test, load(words, size, i))
+			 << i;
+	return found;
+}
+
+static TARGET uint64_t sum_field(const struct ptrtag_reader_ *reader,
+				 const void *words, size_t size, size_t n,
+				 const struct ptrtag_tagset *set,
+				 uintptr_t base, unsigned int shift)
+{
+	const struct ptrtag_scheme s = { .kept = reader->kept,
+					 .ptr_shift = reader->ptr_shift };
+	uint64_t total = 0, found;
+	struct matcher m;
+	enum test test;
+
+	if (n > FEW_FIELDS || size != 8)
+		return sum_field_long(reader, words, size, n, set, base, shift);
+	test = prepare_matcher(&m, reader, set);
+	for (found = BY_TEST(words_in_set, test, 8, &m, words, n); found;
+	     found &= found - 1)
+		total += ptrtag_field_(
+			base, 0,
+			ptrtag_untag_(s, ptrtag_get_(words, 8,
+						     (size_t)__builtin_ctzll(
+							     found))));
+	return total;
 }
