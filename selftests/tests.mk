@@ -85,7 +85,7 @@ abi-%: FORCE
 sanitized: FORCE
 	@echo '  BUILD $@'
 	@$(MAKE) -s O=$(O)/abi/$@ CC=gcc \
-		CFLAGS='-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all' \
+		CFLAGS='-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all' \
 		CPPFLAGS=-DPTRTAG_DEBUG selftests
 
 # --- Guests. A row of the table is NAME:SUITE:ARCH:FLAVOUR.

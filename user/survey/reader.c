@@ -72,7 +72,8 @@ static void take_entry(const struct entry *entry, void *context)
 
 	if (entry->kind == ENTRY_SURVEY && reader->is_old && reader->is_named &&
 	    strcmp(reader->path, "-") != 0) {
-		if (!read_saved_survey(reader->fleet, reader->path, &error))
+		if (!read_saved_survey(reader->fleet, reader->path,
+				       reader->expected, &error))
 			add_unreadable(reader->path, error.text, reader);
 		return;
 	}
@@ -88,8 +89,8 @@ static void take_entry(const struct entry *entry, void *context)
 	else if (expected)
 		expected->has_bad_report = true;
 
-	/* The listed name is the one that ssh and Ansible know. */
-	if (expected || !*name)
+	/* These are the names that ssh and Ansible know. */
+	if (expected || *entry->label)
 		name = expected ? expected->name : entry->label;
 	if (entry->kind == ENTRY_REPORT)
 		fleet_add(reader->fleet, entry->report, name, origin);

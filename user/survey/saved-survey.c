@@ -7,7 +7,18 @@
 #include "common/printable.h"
 #include "saved-survey.h"
 
+static const char *name_in(const json_t *json,
+			   const struct expected_hosts *listed)
+{
+	const char *name = json_string_value(json) ?: "";
+	const struct expected_host *host =
+		listed ? find_expected_host(listed, "", name, "") : NULL;
+
+	return host ? host->name : name;
+}
+
 static bool read_class(struct fleet *fleet, const json_t *class,
+		       const struct expected_hosts *listed,
 		       struct origin origin, struct error *error)
 {
 	json_t *facts = json_object_get(class, "facts"),
@@ -22,8 +33,7 @@ static bool read_class(struct fleet *fleet, const json_t *class,
 	if (!report_from_json(&report, facts, error))
 		return false;
 	json_array_foreach(names, i, name)
-		fleet_add(fleet, &report, json_string_value(name) ?: "",
-			  origin);
+		fleet_add(fleet, &report, name_in(name, listed), origin);
 	return true;
 }
 
@@ -51,7 +61,7 @@ static json_t *load(const char *path, struct error *error)
 }
 
 bool read_saved_survey(struct fleet *fleet, const char *path,
-		       struct error *error)
+		       const struct expected_hosts *listed, struct error *error)
 {
 	const struct origin origin = { path, 0 };
 	json_t *json = load(path, error), *each;
@@ -59,7 +69,8 @@ bool read_saved_survey(struct fleet *fleet, const char *path,
 	size_t i;
 
 	json_array_foreach(json_object_get(json, "classes"), i, each)
-		is_read = is_read && read_class(fleet, each, origin, error);
+		is_read = is_read &&
+			  read_class(fleet, each, listed, origin, error);
 	json_array_foreach(json_object_get(json, "errors"), i, each) {
 		const char *why =
 			json_string_value(json_object_get(each, "error")) ?: "";
@@ -68,9 +79,7 @@ bool read_saved_survey(struct fleet *fleet, const char *path,
 			   strcmp(why, NO_REPORT) != 0 ? FAILURE_BAD_REPORT :
 							 FAILURE_MISSING_HOST,
 			   origin,
-			   json_string_value(json_object_get(each, "host")) ?:
-									      "",
-			   why);
+			   name_in(json_object_get(each, "host"), listed), why);
 	}
 	json_decref(json);
 	return is_read;

@@ -3,10 +3,12 @@
 #ifndef PTRTAG_SURVEY_SAVED_SURVEY_H
 #define PTRTAG_SURVEY_SAVED_SURVEY_H
 
+#include "expected.h"
 #include "fleet.h"
 
-/* The fleet gets each host's name and facts, and each failure. It keeps @path. */
+/* The fleet gets each failure, and each host's facts and name: the @listed one, if any. It keeps @path. */
 bool read_saved_survey(struct fleet *fleet, const char *path,
+		       const struct expected_hosts *listed,
 		       struct error *error);
 
 #endif
