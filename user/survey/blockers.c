@@ -59,9 +59,7 @@ static char *describe_misfit(const struct declaration *declared,
 {
 	char *obstacle = describe_unsafe_scheme(
 		     facts, &declared->needs,
-		     most		     ?:
-			     declared->fixed ?:
-			     nearest_miss(&declared->needs, facts)),
+		     most ?: nearest_miss(declared, facts)),
 	     *text;
 
 	if (alone.kind)

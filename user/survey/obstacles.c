@@ -84,7 +84,8 @@ char *describe_unsafe_scheme(const struct ptrtag_facts *host,
 {
 	struct ptrtag_verdict why;
 
-	ptrtag_explain(host, needs, kind, &why);
+	if (ptrtag_explain(host, needs, kind, &why) != -ERANGE)
+		return copy_or_die("the program's note is from a newer ptrtag");
 	return describe_host(&(struct query){ *host, *needs, false }, why.obstacle, why.lost) ?:
 		       format_or_die("%s %s", ptrtag_kind_name(kind),
 				     why.reason);

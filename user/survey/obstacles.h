@@ -5,7 +5,7 @@
 
 #include "verdict/verdict.h"
 
-/* "MTE may tag bits 59..56". @kind is not safe there for @needs. */
+/* Why @kind is not safe there for @needs, such as "MTE may tag bits 59..56". */
 char *describe_unsafe_scheme(const struct ptrtag_facts *host,
 			     const struct ptrtag_needs *needs,
 			     enum ptrtag_kind kind);

@@ -25,9 +25,10 @@ struct ptrtag_facts at_best(struct ptrtag_facts facts,
 	return facts;
 }
 
-enum ptrtag_kind nearest_miss(const struct ptrtag_needs *needs,
+enum ptrtag_kind nearest_miss(const struct declaration *declared,
 			      const struct ptrtag_facts *facts)
 {
+	const struct ptrtag_needs *needs = &declared->needs;
 	enum ptrtag_kind nearest = needs->hardware_untag ? PTRTAG_HW_TAG :
 				   needs->doubles	 ? PTRTAG_NAN_BOX :
 							   PTRTAG_LOW_BITS;
@@ -36,7 +37,8 @@ enum ptrtag_kind nearest_miss(const struct ptrtag_needs *needs,
 	for_each_kind(kind) {
 		struct ptrtag_verdict why;
 
-		if (ptrtag_misfit_(kind, needs, facts->word_bits))
+		if (!(kinds_of(declared) & PTRTAG_KIND_BIT(kind)) ||
+		    ptrtag_misfit_(kind, needs, facts->word_bits))
 			continue;
 		ptrtag_explain(facts, needs, kind, &why);
 		if (__builtin_popcountll(why.lost) < fewest) {
@@ -44,7 +46,7 @@ enum ptrtag_kind nearest_miss(const struct ptrtag_needs *needs,
 			nearest = kind;
 		}
 	}
-	return nearest;
+	return declared->fixed ?: nearest;
 }
 
 /*
@@ -78,8 +80,7 @@ void check_declarations(struct verdict *verdict, const struct program *program,
 			continue;
 		answer = may_yet_run(program, declared, &facts) ? CANNOT_TELL :
 								  WILL_NOT_RUN;
-		kind = declared->fixed ?:
-					 nearest_miss(&declared->needs, &facts);
+		kind = nearest_miss(declared, &facts);
 		ptrtag_explain(&facts, &declared->needs, kind, &why);
 		downgrade(verdict, answer, "%s%s %s",
 			  declared->fixed ? "its scheme " :

@@ -60,8 +60,8 @@ struct assumption_verdict judge_assumption(const struct assumption *assumption,
 					   const struct ptrtag_needs *promises,
 					   const struct ptrtag_facts *host);
 
-/* Of the kinds that have room for the needs, the one that loses fewest bits. */
-enum ptrtag_kind nearest_miss(const struct ptrtag_needs *needs,
+/* Of the declaration's kinds that have room for its needs, the one that loses fewest bits. */
+enum ptrtag_kind nearest_miss(const struct declaration *declared,
 			      const struct ptrtag_facts *facts);
 
 /* For so many verdicts with each answer. */
