@@ -32,7 +32,8 @@ static-deps:
 		$(call quote,$(AR)) $(JANSSON_SOURCE)
 
 ifneq ($(and $(STATIC),$(wildcard $(static_deps)/lib)),)
-dependency_flags := -idirafter $(static_deps)/include
+# Before the system's, whose headers may be of other versions than these libraries.
+dependency_flags := -isystem $(static_deps)/include
 jansson_libs := -L$(static_deps)/lib -ljansson
 elf_libs := -lelf -lz
 else

@@ -45,7 +45,7 @@ quote = '$(subst ','\'',$(1))'
 stamp = @mkdir -p $(@D); echo $(call quote,$(1)) | cmp -s - $@ || echo $(call quote,$(1)) >$@
 .PHONY: FORCE
 $(O)/obj/compile.stamp: FORCE
-	$(call stamp,$(CC) $(CPPFLAGS) $(CFLAGS))
+	$(call stamp,$(CC) $(dependency_flags) $(CPPFLAGS) $(CFLAGS))
 $(O)/obj/link.stamp: FORCE
 	$(call stamp,$(link))
 

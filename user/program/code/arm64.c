@@ -154,8 +154,14 @@ static void reduce_arithmetic(const cs_insn *decoded, home_t to,
 	case ARM64_INS_MOVN:
 		add_copy(instruction, to, immediate(~a.constant));
 		break;
-	case ARM64_INS_MOV:
 	case ARM64_INS_MOVZ:
+		/* Capstone 5 extends the sign of a 32-bit constant. */
+		add_copy(instruction, to,
+			 immediate(operand_of(op).home >= 0 ?
+					   a.constant :
+					   (uint32_t)a.constant));
+		break;
+	case ARM64_INS_MOV:
 	case ARM64_INS_ADR:
 	case ARM64_INS_ADRP:
 		add_copy(instruction, to, a);
@@ -234,13 +240,12 @@ static uint32_t numbers_in(const cs_insn *decoded, const cs_arm64_op *op)
 }
 
 /* Capstone 4 is often wrong about which registers are written, so it is not asked. */
-static void reduce(csh capstone, const cs_insn *decoded,
-		   struct instruction *instruction)
+static void reduce_operands(const cs_insn *decoded,
+			    struct instruction *instruction)
 {
 	const cs_arm64 *arm64 = &decoded->detail->arm64;
 	const cs_arm64_op *op = arm64->operands, *end = op + arm64->op_count;
 
-	(void)capstone;
 	instruction->flow = flow_of(decoded);
 	instruction->takes_own_address = decoded->id == ARM64_INS_ADR ||
 					 decoded->id == ARM64_INS_ADRP;
@@ -271,6 +276,16 @@ static void reduce(csh capstone, const cs_insn *decoded,
 		reduce_arithmetic(decoded, register_of(op), instruction);
 }
 
+static bool is_compare_and_swap(uint32_t word)
+{
+	return (word & 0x3f207c00) == 0x08207c00;
+}
+
+static bool is_other_atomic(uint32_t word)
+{
+	return (word & 0x3f200c00) == 0x38200000;
+}
+
 /*
  * Capstone 4 knows only Armv8.0. The later atomics go through Rn, and give
  * their result in Rt or Rs; most else gives it in Rd, which is where Rt is.
@@ -279,21 +294,61 @@ static void guess(const unsigned char *bytes, size_t size,
 		  struct instruction *instruction)
 {
 	uint32_t word = size < INSTRUCTION_SIZE ? 0 : instruction_at(bytes);
-	bool is_compare_and_swap = (word & 0x3f207c00) == 0x08207c00;
-	bool is_other_atomic = (word & 0x3f200c00) == 0x38200000;
 
 	/* Padding, and the branches and returns that check a signature. */
 	if (!field_of(word, 28, 25) || field_of(word, 28, 26) == 5)
 		return;
 	instruction->size = INSTRUCTION_SIZE;
 	instruction->flow = GOES_ON;
-	if (is_compare_and_swap || is_other_atomic)
+	if (is_compare_and_swap(word) || is_other_atomic(word))
 		instruction->pointer = (home_t)field_of(word, 9, 5);
-	instruction->written = 1U << (is_compare_and_swap ?
+	instruction->written = 1U << (is_compare_and_swap(word) ?
 					      field_of(word, 20, 16) :
 					      field_of(word, 4, 0));
 	/* As a result, register 31 is the zero register. */
 	instruction->written &= ~(1U << STACK_POINTER);
+}
+
+/* Capstone 5 tells the forms that set flags apart, and calls a movz a mov. */
+static unsigned int id_in_capstone_4(const cs_insn *decoded)
+{
+#if CS_API_MAJOR >= 5
+	switch (decoded->id) {
+	case ARM64_INS_ANDS:
+		return ARM64_INS_AND;
+	case ARM64_INS_ADDS:
+		return ARM64_INS_ADD;
+	case ARM64_INS_SUBS:
+		return ARM64_INS_SUB;
+	case ARM64_INS_MOV:
+		if (field_of(instruction_at(decoded->bytes), 30, 23) == 0xa5)
+			return ARM64_INS_MOVZ;
+		break;
+	default:
+		break;
+	}
+#endif
+	return decoded->id;
+}
+
+/* Both versions of Capstone must lead to the same sites, so what only 5 knows is guessed too. */
+static void reduce(csh capstone, const cs_insn *decoded,
+		   struct instruction *instruction)
+{
+	const uint32_t word = instruction_at(decoded->bytes);
+	const bool is_padding = !(word >> 16),
+		   checks_a_signature = (word & 0xfe00f800) == 0xd6000800;
+	cs_insn plain = *decoded;
+
+	(void)capstone;
+	if (is_padding || checks_a_signature || is_compare_and_swap(word) ||
+	    is_other_atomic(word)) {
+		*instruction = no_instruction;
+		guess(decoded->bytes, INSTRUCTION_SIZE, instruction);
+		return;
+	}
+	plain.id = id_in_capstone_4(decoded);
+	reduce_operands(&plain, instruction);
 }
 
 const struct cpu arm64_cpu = {

@@ -111,7 +111,11 @@ static void reduce_flow(const cs_insn *decoded, struct instruction *instruction)
 	case X86_INS_INT3:
 	case X86_INS_HLT:
 	case X86_INS_UD2:
+#if CS_API_MAJOR < 5
 	case X86_INS_UD2B:
+#else
+	case X86_INS_UD1:
+#endif
 		instruction->flow = STOPS;
 		return;
 	case X86_INS_CALL:

@@ -161,7 +161,9 @@ static const struct runtime runtimes[] = {
 /* clang-format on */
 
 /* The address of the C string that has @text in it; 0 if there is none. */
-static uint64_t find_string(const struct reader *reader, const char *text)
+/* With @is_inside, the text is not the start of its string, and this backs up to that. */
+static uint64_t find_string(const struct reader *reader, const char *text,
+			    bool is_inside)
 {
 	for (size_t i = 0; i < reader->constants.count; i++) {
 		const struct region *region = &reader->constants.all[i];
@@ -170,7 +172,7 @@ static uint64_t find_string(const struct reader *reader, const char *text)
 
 		if (!at)
 			continue;
-		while (at > region->bytes && at[-1])
+		while (is_inside && at > region->bytes && at[-1])
 			at--;
 		return region->address + (size_t)(at - region->bytes) ?: 1;
 	}
@@ -183,7 +185,7 @@ static uint64_t find_signature(const struct reader *reader,
 	char text[128];
 
 	stpcpy(stpcpy(text, runtime->signature[0]), runtime->signature[1]);
-	return find_string(reader, text);
+	return find_string(reader, text, false);
 }
 
 /* TCMalloc's width is in the note that follows its complaint. */
@@ -192,7 +194,7 @@ static uint64_t message_with_value(const struct reader *reader,
 				   uint64_t signature)
 {
 	return runtime->mark == MARK_TCMALLOC ?
-		       find_string(reader, "because TCMalloc assumes a") :
+		       find_string(reader, "because TCMalloc assumes a", true) :
 		       signature;
 }
 
@@ -205,7 +207,8 @@ void find_runtimes(struct reader *reader)
 
 	for_each(runtime, runtimes) {
 		if (runtime->hint && runtime->hint != hint)
-			has_hint = find_string(reader, hint = runtime->hint);
+			has_hint = find_string(reader, hint = runtime->hint,
+					       false);
 		if (!runtime->hint || has_hint)
 			messages[runtime - runtimes] =
 				find_signature(reader, runtime);
