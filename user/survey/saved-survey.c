@@ -4,7 +4,6 @@
 
 #include "common/json.h"
 #include "common/not-text.h"
-#include "common/printable.h"
 #include "saved-survey.h"
 
 static const char *name_in(const json_t *json,

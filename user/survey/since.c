@@ -55,7 +55,7 @@ static int by_name_old_first(const void *left, const void *right)
 				     &b->host->class->facts);
 }
 
-/* "user_bits_max was 47, and is 56"; NULL if no fact differs. */
+/* "user_bits_max was 47 and is 56"; NULL if no fact differs. */
 static char *describe_difference(const struct ptrtag_facts *old,
 				 const struct ptrtag_facts *new)
 {
@@ -85,11 +85,11 @@ static void compare_host(struct comparison *since, const struct fleet *fleet,
 			with_room(since->went, since->nr_went, sizeof(char *));
 		since->went[since->nr_went++] = first->name;
 	}
-	for (const struct mention *new = first + nr_old; new < end &&new->host;
-	     new ++) {
+	for (const struct mention *each = first + nr_old;
+	     each < end && each->host; each++) {
 		struct change *change =
-			&since->changes[new->host - fleet->hosts];
-		const struct mention key = { new->name, new->host, false };
+			&since->changes[each->host - fleet->hosts];
+		const struct mention key = { each->name, each->host, false };
 		char *difference;
 
 		change->came = !nr_old;
@@ -100,7 +100,7 @@ static void compare_host(struct comparison *since, const struct fleet *fleet,
 		difference =
 			first->host ?
 				describe_difference(&first->host->class->facts,
-						    &new->host->class->facts) :
+						    &each->host->class->facts) :
 				copy_or_die("its old report could not be read");
 		if (difference)
 			change->difference =

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* --blockers: names alone, for other programs to read. */
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "render.h"
@@ -15,26 +14,35 @@ static bool has_plain_colons(const char *name)
 	return !rest[strspn(rest, ":.0123456789abcdefABCDEF")];
 }
 
+/* The two bytes of a control code from U+0080 on, or of a no-break space. */
+static bool starts_control(const unsigned char *c)
+{
+	return c[0] == 0xc2 && c[1] <= 0xa0;
+}
+
+static bool is_plain(const unsigned char *name, size_t i,
+		     const char *punctuation)
+{
+	if (name[i] >= 0x80)
+		return !starts_control(name + i) &&
+		       !(i && starts_control(name + i - 1));
+	if (!i && name[i] == '-')
+		return false; /* it would be taken for an option */
+	return isalnum(name[i]) || strchr(punctuation, name[i]);
+}
+
 struct printable inert_name(const char *name)
 {
 	const char *punctuation = has_plain_colons(name) ? "._-:" : "._-";
+	const unsigned char *bytes = (const unsigned char *)name;
 	struct printable inert;
 	char *to = inert.text, *end = to + sizeof(inert.text) - sizeof("\\xNN");
 
-	for (const unsigned char *c = (const unsigned char *)name;
-	     *c && to < end; c++) {
-		bool is_control = *c == 0xc2 ?
-					  c[1] < 0xa1 :
-					  (const char *)c > name &&
-						  c[-1] == 0xc2 && *c < 0xa1;
-
-		if (*c < 0x80 ?
-			    isalnum(*c) || (strchr(punctuation, *c) &&
-					    (*c != '-' || to > inert.text)) :
-			    !is_control)
-			*to++ = (char)*c;
+	for (size_t i = 0; name[i] && to < end; i++) {
+		if (is_plain(bytes, i, punctuation))
+			*to++ = name[i];
 		else
-			to += sprintf(to, "\\x%02x", *c);
+			to += sprintf(to, "\\x%02x", bytes[i]);
 	}
 	*to = '\0';
 	return inert;
