@@ -130,7 +130,9 @@ static void say_what_fits(json_t *sentences, const struct survey *survey)
 static bool differ_only_in_scheme(const struct survey *survey)
 {
 	for (size_t i = 0; i < survey->fleet->nr_classes; i++)
-		if (!survey->classes[i].alone.kind)
+		if (!survey->classes[i].alone.kind ||
+		    survey->classes[i].answer != RUNS ||
+		    survey->classes[i].assumed != RUNS)
 			return false;
 	return survey->needs_one_scheme && !survey->schemes->kind;
 }
